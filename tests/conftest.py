@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public data sets: data/, formats/ and reference/."""
+    folder = os.environ.get("TSPLIB_TEST_DATA")
+    if not folder:
+        pytest.skip("set TSPLIB_TEST_DATA to the folder of public data sets to run this test")
+    return Path(folder).resolve()
