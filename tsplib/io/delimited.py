@@ -1,0 +1,96 @@
+"""Delimited text as rows, whatever its separator and quoting."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from tsplib.errors import InputError
+from tsplib.files import StrPath
+from tsplib.io.cells import as_text, tidy
+from tsplib.io.source import text_lines
+
+SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
+_FILLED = re.compile(r"\S")
+
+
+class Row(NamedTuple):
+    """A row as one string with tabs between the cells, so that numbers need no Python objects."""
+
+    number: int
+    text: str
+
+    def cells(self) -> list[str]:
+        """The tidied cells, without the empty ones at the end."""
+        return [tidy(cell) for cell in self.text.rstrip().split("\t")]
+
+    def is_comment(self) -> bool:
+        return self.text.startswith("#")
+
+    def is_empty(self) -> bool:
+        return not _FILLED.search(self.text)
+
+
+def first_rows(rows: Iterable[Row]) -> list[Row]:
+    """Enough of the start to see how a table is laid out, however wide it is."""
+    start: list[Row] = []
+    count = size = 0
+    for row in rows:
+        start.append(row)
+        count += not row.is_comment()
+        size += len(row.text)
+        if count >= 200 or (count >= 5 and size > 500_000) or size > 200_000_000:
+            break
+    return start
+
+
+def find_separator(path: StrPath) -> str:
+    """The separator that gives the most lines one width; spaces only where no other does."""
+    start = first_rows(Row(*line) for line in text_lines(path))
+    lines = [re.sub(r'"[^"\t]*"', "", row.text) for row in start if not row.is_comment()]
+    best, most_agreeing = " ", 0
+    for separator in "\t;,|":
+        counts = Counter(line.count(separator) for line in lines if separator in line)
+        # One fewer agrees too: R writes no header cell above the row names.
+        agreeing = max((counts[n] + min(counts[n - 1], 1) for n in counts), default=0)
+        if agreeing > most_agreeing and (2 * counts.total() > len(lines) or separator in lines[-1]):
+            best, most_agreeing = separator, agreeing
+    return best
+
+
+def read_rows(path: StrPath, separator: str, *, multiline: bool = False) -> Iterator[Row]:
+    """The rows that hold anything. With `multiline`, a quoted cell may span lines."""
+    lines = text_lines(path)
+    for number, line in lines:
+        if separator == " ":
+            line = line.strip()
+        if '"' in line:
+            following = (f" {text}" for _, text in lines) if multiline and line[0] != "#" else None
+            row = Row(number, _unquote(Row(number, line), separator, following))
+        else:
+            row = Row(number, _with_tabs(line, separator))
+        if not row.is_empty():
+            yield row
+
+
+def _with_tabs(line: str, separator: str) -> str:
+    if separator == " ":
+        return "\t".join(line.split())
+    return line if separator == "\t" else line.replace("\t", " ").replace(separator, "\t")
+
+
+def _unquote(line: Row, separator: str, following: Iterator[str] | None) -> str:
+    first, _, rest = line.text[1:].partition(f'"{separator}')
+    if line.text[0] == '"' and rest and '"' not in first and '"' not in rest:
+        return f"{as_text(first)}\t{_with_tabs(rest, separator)}"  # R's and GEO's usual row
+    reader = csv.reader(
+        chain([line.text], following or ()), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    try:
+        return "\t".join([cell.replace("\t", " ") for cell in next(reader)])
+    except csv.Error:
+        if reader.line_num > 1:
+            raise InputError(f"a quote opens on line {line.number} and is not closed") from None
+        return _with_tabs(line.text, separator)  # the quotes are part of the text

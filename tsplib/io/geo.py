@@ -1,0 +1,89 @@
+"""GEO series matrix files, which carry their own sample sheet."""
+
+from collections.abc import Iterator
+
+from tsplib.errors import InputError
+from tsplib.files import StrPath
+from tsplib.io import limits
+from tsplib.io.cells import fold, named_columns
+from tsplib.io.delimited import Row, find_separator, read_rows
+from tsplib.io.numbers import NumberReader
+from tsplib.io.records import Columns, Grid, Hints, Sheet, with_ids
+from tsplib.io.table import count_rows, read_body
+
+
+def read_grid(path: StrPath, hints: Hints) -> Grid:
+    rows = read_rows(path, find_separator(path))
+    header_row, fields = _read_description(rows)
+    header = header_row.cells()
+    most_rows = count_rows(path, header_row.number + 2, len(header) - 1)  # less the end mark
+    numbers = NumberReader()
+    texts, values = read_body(_until_end(rows), header, [0], most_rows + 1, numbers)
+    if not len(values):
+        raise InputError(
+            "this GEO series matrix has no data rows, as is usual for sequencing; give the "
+            "series' supplementary count table as `expression` and this file as `samples`"
+        )
+    grid = Grid(values, texts[0], header[1:], "GEO series matrix", notes=numbers.finish())
+    grid.column_fields, grid.samples_in = fields, "columns"
+    return grid
+
+
+def read_sheet(path: StrPath) -> Sheet:
+    header_row, fields = _read_description(read_rows(path, find_separator(path)))
+    return with_ids(str(path), header_row.cells()[1:], fields)
+
+
+def _until_end(rows: Iterator[Row]) -> Iterator[Row]:
+    for row in rows:
+        if row.text[:24].lower() == "!series_matrix_table_end":
+            if next(rows, None):
+                raise InputError(f"there is more after the table's end on line {row.number}")
+            return
+        yield row
+    raise InputError("the file is cut short: the line !series_matrix_table_end is missing")
+
+
+def _read_description(rows: Iterator[Row]) -> tuple[Row, Columns]:
+    """The table's header row, and the sample annotations above it."""
+    described, size = [], 0
+    for row in rows:
+        if row.text.lower().startswith("!series_matrix_table_begin"):
+            break
+        if row.text.startswith("!Sample_"):
+            described.append(row.cells())
+            size += len(described[-1])
+            limits.check_sheet_size(size)
+    header_row = next(rows, None)
+    if header_row is None or len(header_row.cells()) < 2:
+        raise InputError("no table of samples: the file is cut short, or is not a series matrix")
+    count = len(header_row.cells()) - 1
+    limits.check_sheet_size(count * len(described))
+    characteristics: dict[str, tuple[str, list[str]]] = {}
+    others = []
+    for tag, *cells in described:
+        if len(cells) > count:
+            raise InputError(f"{tag} has {len(cells)} cells for {count} samples")
+        cells += [""] * (count - len(cells))
+        name = tag.removeprefix("!Sample_")
+        if name.startswith("characteristics"):
+            _collect(name, cells, characteristics)
+        elif name.startswith(("title", "source_name", "description")) or len(set(cells)) > 1:
+            others.append((name, cells))
+    return header_row, named_columns([*characteristics.values(), *others])
+
+
+def _collect(tag: str, cells: list[str], columns: dict[str, tuple[str, list[str]]]) -> None:
+    """File each cell under its own key: GEO shifts a sample's cells up where it lacks one."""
+    channel = "" if tag.endswith("ch1") else f" ({tag.rpartition('_')[2]})"
+    for sample, cell in enumerate(cells):
+        if not cell:
+            continue
+        key, colon, value = cell.partition(":")
+        name, value = (key.strip() + channel, value.strip()) if colon else (tag, cell)
+        if fold(name) not in columns:
+            limits.check_sheet_size((len(columns) + 1) * len(cells))
+            columns[fold(name)] = (name, [""] * len(cells))
+        spelling, column = columns[fold(name)]
+        column[sample] = f"{column[sample]}; {value}" if column[sample] else value
+        columns[fold(name)] = (min(spelling, name), column)

@@ -1,0 +1,105 @@
+"""Matching the ids of genes and samples between files."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from tsplib.errors import InputError, listing
+from tsplib.io.cells import fold
+
+_ENSEMBL_VERSION = re.compile(r"^(ENS[A-Z]*\d+)\.\d+")
+_FILE_ENDINGS = re.compile(
+    r"([._]?aligned\.(sortedbycoord\.|totranscriptome\.)?out|[._](sorted|sort|markdup|dedup))*"
+    r"\.(bam|sam|cram|cel|fastq|fq|counts?|txt|tsv)(\.gz)?$"
+)
+
+
+def match_genes(wanted: Sequence[str], available: Sequence[str]) -> np.ndarray:
+    """The position of each wanted gene in `available`, or -1; an error if none is there."""
+    by_id = {gene: position for position, gene in enumerate(available)}
+    positions = np.array([by_id.get(gene, -1) for gene in wanted], dtype=np.intp)
+    absent = {i: _unversioned(gene) for i, gene in enumerate(wanted) if positions[i] < 0}
+    if stems := {stem.partition("_")[0] for stem in absent.values() if stem.startswith("ENS")}:
+        versions = sorted(gene for gene in by_id if gene.partition(".")[0] in stems)
+        by_stem = {_unversioned(gene): by_id[gene] for gene in versions}  # never by file order
+        for i, stem in absent.items():
+            positions[i] = by_id.get(stem, by_stem.get(stem, -1))
+    if len(wanted) and positions.max() < 0:
+        raise InputError(
+            f"none of the genes {listing(wanted)} is in the matrix, whose ids are like "
+            f"{listing(available)}; both must use the same kind of id"
+        )
+    return positions
+
+
+def _unversioned(gene: str) -> str:
+    return _ENSEMBL_VERSION.sub(r"\1", gene)
+
+
+def _without_case_or_spaces(name: str) -> str:
+    return "".join(fold(name).split())
+
+
+def _as_r_names_it(name: str) -> str:
+    return re.sub(r"^(?=[\W\d_])", "x", re.sub(r"\W", ".", fold(name)))
+
+
+def _file_stem(name: str) -> str:
+    return _as_r_names_it(_FILE_ENDINGS.sub("", re.split(r"[/\\]", fold(name))[-1]))
+
+
+_SPELLINGS: list[Callable[[str], str]] = [_without_case_or_spaces, _as_r_names_it, _file_stem]
+
+
+def match_samples(samples: Sequence[str], ids: Sequence[str]) -> list[int]:
+    """The position of each sample in `ids`, or -1. A looser spelling counts only if one-to-one."""
+    by_id = {name: row for row, name in enumerate(ids) if name}
+    rows = [by_id.get(sample, -1) for sample in samples]
+    for spell in _SPELLINGS:
+        if -1 not in rows:
+            break
+        taken = set(rows)
+        left = {i: spell(sample) for i, sample in enumerate(samples) if rows[i] < 0}
+        free = [(spell(name), row) for name, row in by_id.items() if row not in taken]
+        samples_per_key, ids_per_key = Counter(left.values()), Counter(key for key, _ in free)
+        by_key = dict(free)
+        for i, key in left.items():
+            if samples_per_key[key] == ids_per_key[key] == 1:
+                rows[i] = by_key[key]
+    return rows
+
+
+def near_misses(samples: Sequence[str], ids: Sequence[str]) -> list[tuple[str, str]]:
+    """Pairs of an unmatched sample and an unmatched id that look like one name.
+
+    Another digit or another letter makes another sample, as in S11 and S12, so those do not count.
+    """
+    pairs = set()
+    for longer, shorter, step in ((samples, ids, 1), (ids, samples, -1)):
+        skeletons = {_skeleton(_file_stem(name)): name for name in sorted(shorter)}
+        for name in longer:
+            for form in _shortened(_file_stem(name)):
+                if form and form in skeletons:
+                    first, second = (name, skeletons[form])[::step]
+                    pairs.add((first, second))
+    return sorted(pairs)
+
+
+def _skeleton(name: str) -> str:
+    """A name without leading zeros or punctuation, except that which parts two numbers."""
+    parts = re.findall(r"\d+|[^\W\d_]", re.sub(r"(?<=\d)o|o(?=\d)", "0", name))
+    return " ".join(part.lstrip("0") or "0" for part in parts)
+
+
+def _shortened(name: str) -> Iterator[str]:
+    """Skeletons of the name: whole, less a prefix or suffix, and less one letter."""
+    yield _skeleton(name)
+    for mark in re.finditer(r"[._]", name[:200]):
+        for part in (name[: mark.start()], name[mark.end() :]):
+            if re.search(r"\d", part) and not part.isdecimal():
+                yield _skeleton(part)
+    if 4 < len(name) < 200:
+        for letter in re.finditer(r"[^\W\d_]", name):
+            yield _skeleton(name[: letter.start()] + name[letter.end() :])

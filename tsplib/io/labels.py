@@ -1,0 +1,111 @@
+"""From a sheet's cells to classes, groups and a split. None stands for a gap."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from tsplib.errors import InputError, listing
+from tsplib.io.cells import as_text, fold, is_gap
+
+Cells = list[str | None]
+
+_YAML_WORDS = {True: {"true", "yes", "on"}, False: {"false", "no", "off"}}
+_IS_TEST = {"train": False, "training": False, "test": True, "testing": True}
+
+
+def without_gaps(cells: Sequence[str]) -> Cells:
+    return [None if is_gap(cell) else cell for cell in cells]
+
+
+def extract(cells: Cells, pattern: object, setting: str) -> Cells:
+    """Each cell's first group, or whole match, of `pattern`; a gap where it does not match."""
+    if pattern is None:
+        return cells
+    try:
+        regex = re.compile(str(pattern))
+    except re.error as error:
+        raise InputError(f"{setting} {pattern!r} is not a regular expression: {error}") from None
+    matches = [regex.search(cell) if cell else None for cell in cells]
+    if not any(matches):
+        shown = listing(sorted(set(filter(None, cells))))
+        raise InputError(f"{setting} {pattern!r} matches none of {shown}")
+    found = [(match[min(regex.groups, 1)] or "") if match else "" for match in matches]
+    return without_gaps([text.strip() for text in found])
+
+
+def merge_spellings(cells: Cells) -> tuple[Cells, list[str]]:
+    """Give texts that differ only in case their commonest spelling, and say so."""
+    counts = Counter(filter(None, cells))
+    chosen: dict[str, str] = {}
+    for text in sorted(counts, key=lambda text: (-counts[text], text)):
+        chosen.setdefault(fold(text), text)
+    changes = [
+        f"{text!r} as {chosen[fold(text)]!r}"
+        for text in sorted(counts)
+        if text != chosen[fold(text)]
+    ]
+    merged = [chosen[fold(cell)] if cell else None for cell in cells]
+    return merged, [f"Read {', '.join(changes)}."] if changes else []
+
+
+def spellings_of(wanted: object, labels: Sequence[str], setting: str) -> list[str]:
+    """The labels that a setting means. YAML turns `yes` into True and `+1` into 1."""
+    found = [label for label in labels if fold(label) == fold(as_text(wanted))]
+    if isinstance(wanted, bool):
+        found = [label for label in labels if fold(label) in _YAML_WORDS[wanted]]
+    elif isinstance(wanted, int | float) and not found:
+        numbers = filter(re.compile(r"[-+]?\d+\.?\d*").fullmatch, labels)
+        found = [label for label in numbers if float(label) == wanted]
+    if not found:
+        raise InputError(f"`{setting}` names {wanted!r}, but the labels are {listing(labels, 20)}")
+    return found
+
+
+def choose_classes(cells: Cells, classes: object) -> tuple[Cells, list[str]]:
+    """Keep the labels in a list, or rename and merge them by a mapping of new name to labels."""
+    if classes is None:
+        return cells, []
+    labels = sorted(set(filter(None, cells)))
+    if not isinstance(classes, Mapping | list | tuple):
+        raise InputError("`classes` is a list of labels, or a mapping of new names to labels")
+    entries = classes.items() if isinstance(classes, Mapping) else [(None, classes)]
+    naming: dict[str | None, str] = {}
+    for new, old in entries:
+        for wanted in old if isinstance(old, list | tuple) else [old]:
+            for label in spellings_of(wanted, labels, "classes"):
+                name = label if new is None else as_text(new)
+                if naming.setdefault(label, name) != name:
+                    raise InputError(
+                        f"`classes` puts {label!r} in both {naming[label]!r} and {name!r}"
+                    )
+    changes = [
+        f"{label!r} to {naming[label]!r}" for label in labels if naming.get(label, label) != label
+    ]
+    return [naming.get(cell) for cell in cells], [
+        f"Renamed {', '.join(changes)}."
+    ] if changes else []
+
+
+def positive_class(labels: Sequence[str], wanted: object) -> str | None:
+    classes = sorted(set(labels))
+    if len(classes) < 2:
+        raise InputError(
+            f"two classes are needed, but the labels are {listing(classes) or 'all missing'}"
+        )
+    if wanted is None:
+        return classes[1] if len(classes) == 2 else None
+    if len(classes) > 2:
+        raise InputError(
+            f"`positive` needs two classes, not {listing(classes)}; choose two with `classes`"
+        )
+    return spellings_of(wanted, classes, "positive")[0]
+
+
+def read_split(cells: Cells, samples: Sequence[str], column: str) -> list[bool]:
+    """Whether each sample is in the test set."""
+    for sample, cell in zip(samples, cells, strict=True):
+        if fold(cell or "") not in _IS_TEST:
+            raise InputError(
+                f"column {column!r} must say train or test, but has {cell or ''!r} for {sample!r}"
+            )
+    return [_IS_TEST[fold(cell or "")] for cell in cells]

@@ -1,0 +1,83 @@
+"""Text to correctly rounded numbers, with one decimal mark for the whole file."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from tsplib.errors import InputError
+from tsplib.io.cells import GAPS, is_gap, is_number_like
+
+Place = Callable[[int], str]  # a cell's position in the batch -> its row and column, in words
+
+_NUMBER = re.compile(r"(?ai)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)")
+# Shows that a mark does not group thousands: 1,5 or 0,125, or four digits in a row.
+_NOT_THOUSANDS = re.compile(r"(?m)[.,](?!\d{3} *$)|^ *[-+]?0?[.,]|\d{4}")
+_WHOLE = re.compile(r"(?m)^ *-?\d+ *$")
+_PARSE = csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False)
+_CONVERT = csv.ConvertOptions(
+    column_types={"value": pa.float64()}, null_values=[*GAPS, *map(str.upper, GAPS)]
+)
+
+
+class NumberReader:
+    """Parses a file's cells in batches; `finish` then judges the decimal marks that it saw."""
+
+    def __init__(self, *, semicolons: bool = False) -> None:
+        # Semicolons come from locales that write 1.234,5, so there the point is the suspect.
+        self._suspect = "." if semicolons else ","
+        self._examples: dict[str, str] = {}
+        self._marks_are_decimal = False
+        self._has_whole_numbers = False
+
+    def parse(self, cells: str, place: Place) -> np.ndarray:
+        """The values of `cells`, which holds one cell a line; NaN for a gap."""
+        try:
+            values = _parse_lines(cells)
+        except pa.ArrowInvalid:
+            values = _parse_lines(
+                "\n".join(_repair(cell, i, place) for i, cell in enumerate(cells.split("\n")))
+            )
+        for mark in ".,":
+            if mark not in self._examples and mark in cells:
+                index = cells.count("\n", 0, cells.index(mark))
+                cell = cells.split("\n", index + 1)[index]
+                self._examples[mark] = f"{cell.strip()!r} ({place(index)})"
+        if not self._marks_are_decimal and (self._suspect in cells or self._suspect == "."):
+            self._marks_are_decimal = bool(_NOT_THOUSANDS.search(cells))
+            self._has_whole_numbers = self._has_whole_numbers or bool(_WHOLE.search(cells))
+        return values
+
+    def finish(self) -> list[str]:
+        """Notes on the numbers read; an error if they can be read in two ways."""
+        fix = "save the numbers with decimal points and no thousands separators"
+        if len(self._examples) == 2:
+            point, comma = self._examples["."], self._examples[","]
+            raise InputError(f"numbers are written both like {point} and like {comma}; {fix}")
+        suspect = self._examples.get(self._suspect)
+        could_group = self._suspect == "," or self._has_whole_numbers
+        if suspect and could_group and not self._marks_are_decimal:
+            raise InputError(
+                f"the mark in {suspect} may be decimal or may group thousands; {fix}, between tabs"
+            )
+        return ["Read commas in numbers as decimal commas."] if "," in self._examples else []
+
+
+def _parse_lines(cells: str) -> np.ndarray:
+    # As one long column, the cost of a cell does not depend on the table's width.
+    data = (cells.replace(",", ".") + "\n").encode()
+    options = csv.ReadOptions(column_names=["value"], use_threads=False, block_size=len(data) + 1)
+    return csv.read_csv(pa.BufferReader(data), options, _PARSE, _CONVERT).column(0).to_numpy()
+
+
+def _repair(cell: str, index: int, place: Place) -> str:
+    """A cell in the spelling that the fast parser takes."""
+    if is_gap(cell):
+        return ""
+    number = cell.strip().replace("\u2212", "-")
+    if _NUMBER.fullmatch(number.replace(",", ".")):
+        return number
+    fix = "; write it with plain digits and no thousands separators" if is_number_like(cell) else ""
+    raise InputError(f"{place(index)} holds {cell.strip()[:60]!r}, which is not a number{fix}")

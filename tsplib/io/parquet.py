@@ -1,0 +1,44 @@
+"""Parquet tables."""
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
+
+from tsplib.files import StrPath
+from tsplib.io import limits
+from tsplib.io.cells import as_text, named_columns, tidy
+from tsplib.io.frames import grid_from_columns
+from tsplib.io.records import Grid, Hints, Sheet
+from tsplib.io.sheet_table import sheet_from_columns
+from tsplib.io.source import library_reading
+
+
+def read_grid(path: StrPath, hints: Hints) -> Grid:
+    return grid_from_columns(*_read_columns(path), "Parquet", hints)
+
+
+def read_sheet(path: StrPath) -> Sheet:
+    header, columns = _read_columns(path)
+    limits.check_sheet_size(sum(map(len, columns)))
+    texts = ([as_text(cell) for cell in column] for column in columns)
+    return sheet_from_columns(path, named_columns(zip(header, texts, strict=True)), [])
+
+
+def _read_columns(path: StrPath) -> tuple[list[str], list[np.ndarray]]:
+    """Names and columns, with a pandas index (which is stored last) in front."""
+    with library_reading("Parquet"), open(path, "rb") as stream:
+        file = parquet.ParquetFile(stream)
+        limits.check_shape(file.metadata.num_rows, file.metadata.num_columns - 1)
+        table = file.read(use_threads=False)
+        index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+        named = sorted(
+            zip(table.column_names, table.columns, strict=True), key=lambda c: c[0] not in index
+        )
+        header = ["" if name.startswith("__index_level_") else tidy(name) for name, _ in named]
+        return header, [_as_array(column) for _, column in named]
+
+
+def _as_array(column: pa.ChunkedArray) -> np.ndarray:
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)  # NumPy's view of one loses its nulls
+    return column.to_numpy()

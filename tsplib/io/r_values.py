@@ -1,0 +1,108 @@
+"""A thin view of the objects in an R file.
+
+rdata's converter stops at any function or unusual class anywhere in a file, and drops repeated
+names. Only a few slots matter here, so they are looked up in its parse tree as they are needed.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from rdata.conversion import convert_char
+from rdata.parser import parse_data
+
+from tsplib.errors import InputError
+from tsplib.files import StrPath
+from tsplib.io import limits
+from tsplib.io.cells import as_text
+from tsplib.io.source import open_bytes
+
+
+def load(path: StrPath) -> "RValue":
+    """The object of an .rds file, or the list of an .rda file's objects."""
+    most, size = 8 * limits.most_values(), 0
+    with open_bytes(path) as stream:
+        while block := stream.read(1 << 22):  # measure first: R files declare no size
+            size += len(block)
+            if size > most:
+                raise InputError(f"expanded, it is past the limit of {most:,} bytes")
+        stream.seek(0)
+        return RValue(parse_data(stream.read()).object)
+
+
+class RValue:
+    """An R object. NULL and absent slots are falsy and empty, so that look-ups chain."""
+
+    def __init__(self, node: Any = None) -> None:
+        while node is not None and node.referenced_object is not None:
+            node = node.referenced_object
+        self._node = node
+        self.type: str = "NILVALUE" if node is None else node.info.type.name
+
+    def __bool__(self) -> bool:
+        return self.type not in ("NILVALUE", "NIL", "SYM")  # an S4 slot stores NULL as a symbol
+
+    def __getitem__(self, name: str) -> "RValue":
+        return next((value for key, value in self.items if key == name), RValue())
+
+    @cached_property
+    def _attributes(self) -> "RValue":
+        return RValue(self._node.attributes if self else None)
+
+    def slot(self, *path: str) -> "RValue":
+        """An attribute or S4 slot, or one inside another."""
+        value = self._attributes[path[0]]
+        return value.slot(*path[1:]) if path[1:] else value
+
+    @cached_property
+    def items(self) -> list[tuple[str, "RValue"]]:
+        """The named members of a list, pairlist or environment."""
+        if self.type == "VEC":
+            members = [RValue(node) for node in self._node.value]
+            return list(
+                zip(self.slot("names").texts() or [""] * len(members), members, strict=True)
+            )
+        if self.type == "ENV":
+            buckets = [bucket for _, bucket in RValue(self._node.value.hash_table).items]
+            return [
+                item for part in [RValue(self._node.value.frame), *buckets] for item in part.items
+            ]
+        pairs, rest = [], self
+        while rest.type == "LIST":
+            symbol = RValue(rest._node.tag)._node
+            pairs.append((_decode(symbol.value) if symbol else "", RValue(rest._node.value[0])))
+            rest = RValue(rest._node.value[1])
+        return pairs
+
+    def is_a(self, *classes: str) -> bool:
+        return not set(classes).isdisjoint(self.slot("class").texts())
+
+    def is_vector(self) -> bool:
+        return self.type in ("LGL", "INT", "REAL", "STR")
+
+    def shape(self) -> tuple[int, ...]:
+        """The dimensions of a dense or sparse matrix; () for anything else."""
+        return tuple(int(size) for size in (self.slot("dim") or self.slot("Dim")).array())
+
+    def array(self) -> np.ndarray:
+        """A vector's cells: floats with NaN for numbers, objects with None for anything else."""
+        if not self.is_vector():
+            return np.empty(0)
+        cells = self._node.value
+        if self.type == "STR":
+            return np.array([_decode(cell) for cell in cells], dtype=object)
+        if self.type == "REAL":
+            return cells
+        if self.type == "LGL":
+            return np.array(cells.tolist(), dtype=object)
+        if self.is_a("factor"):
+            levels = np.array([None, *self.slot("levels").texts()], dtype=object)
+            return levels[np.ma.filled(cells, 0)]
+        return np.ma.filled(cells.astype(np.float64), np.nan)
+
+    def texts(self) -> list[str]:
+        return [as_text(cell) for cell in self.array()]
+
+
+def _decode(node: Any) -> str:
+    return str(convert_char(node, default_encoding="utf-8", force_default_encoding=False) or "")

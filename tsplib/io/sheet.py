@@ -1,0 +1,189 @@
+"""Any file of sample annotations as a sheet, and its rows lined up with a matrix's samples."""
+
+import logging
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tsplib.errors import InputError, listing
+from tsplib.files import StrPath
+from tsplib.io import gct, geo
+from tsplib.io.cells import counted, fold, repeated
+from tsplib.io.ids import match_samples, near_misses
+from tsplib.io.matrix import read_matrix
+from tsplib.io.records import Matrix, Sheet
+from tsplib.io.sheet_table import no_header, sheet_from_rows, text_rows
+from tsplib.io.source import kind_of, reading
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def read_sheet(path: StrPath) -> Sheet:
+    with reading(path):
+        sheet = _read_alone(path, kind_of(path))
+    if sheet is None:
+        return own_sheet(read_matrix(path))
+    return replace(sheet, notes=[f"{path}: {note}" for note in sheet.notes])
+
+
+def _read_alone(path: StrPath, kind: str) -> Sheet | None:
+    """The sheet, or None if it comes only with the file's matrix."""
+    if kind == "workbook":
+        from tsplib.io import workbook
+
+        return workbook.read_sheet(path)
+    if kind == "parquet":
+        from tsplib.io import parquet
+
+        return parquet.read_sheet(path)
+    if kind == "r":
+        from tsplib.io import r_data
+
+        return r_data.read_data_frame(path)
+    if kind == "text":
+        return sheet_from_rows(path, text_rows(path))
+    reader = {"cls": gct.read_cls, "geo": geo.read_sheet}.get(kind)
+    return reader(path) if reader else None
+
+
+def own_sheet(matrix: Matrix) -> Sheet:
+    if matrix.sheet is None:
+        raise InputError(f"{matrix.path}: it holds no sample annotations; give a sample sheet")
+    return matrix.sheet
+
+
+def read_samples(path: StrPath) -> "pd.DataFrame":
+    """Read a sample sheet, or the annotations inside a matrix file, as text indexed by sample id.
+
+    Cells are as typed, with "" for an empty one. A CLS file has no ids, so its rows are numbered.
+    """
+    import pandas as pd
+
+    sheet = read_sheet(path)
+    for note in sheet.notes:
+        logging.getLogger("tsplib").info(note)
+    columns = dict(sheet.columns)
+    if sheet.id_column is None:
+        return pd.DataFrame(columns)
+    ids = columns.pop(sheet.id_column)
+    if twice := repeated(filter(None, ids)):
+        raise InputError(
+            f"{path}: ids are repeated in column {sheet.id_column!r}: {listing(twice)}"
+        )
+    frame = pd.DataFrame(columns, index=pd.Index(ids, name="sample"))
+    return frame[frame.index != ""]
+
+
+def find_column(sheet: Sheet, name: object) -> str | None:
+    """The sheet's spelling of a column name, regardless of case and outer spaces."""
+    name = str(name)
+    alike = [name] if name in sheet.columns else [c for c in sheet.columns if fold(c) == fold(name)]
+    if len(alike) > 1:
+        raise InputError(
+            f"{sheet.path}: {name!r} could be any of the columns {listing(sorted(alike))}"
+        )
+    if (
+        alike
+        and sheet.columns.get(f"{alike[0]} (2)", sheet.columns[alike[0]]) != sheet.columns[alike[0]]
+    ):
+        raise InputError(f"{sheet.path}: two different columns are named {alike[0]!r}; rename one")
+    return alike[0] if alike else None
+
+
+def require_column(sheet: Sheet, name: object) -> str:
+    found = find_column(sheet, name)
+    if found is None:
+        raise InputError(
+            f"{sheet.path}: no column {str(name)!r}; it has {listing(sheet.columns, 30)}"
+        )
+    return found
+
+
+def possible_ids(sheet: Sheet, id_column: str | None = None) -> list[str]:
+    """The cells that could be sample ids, by which a matrix's orientation is settled."""
+    if sheet.id_column is None:
+        return []
+    return [cell for name in _id_columns(sheet, id_column) for cell in sheet.columns[name] if cell]
+
+
+def _id_columns(sheet: Sheet, id_column: str | None) -> list[str]:
+    if id_column is not None:
+        return [require_column(sheet, id_column)]
+    return sorted(
+        name
+        for name, cells in sheet.columns.items()
+        if name == sheet.id_column or 2 * len(set(cells) - {""}) > sum(map(bool, cells))
+    )
+
+
+def align(sheet: Sheet, matrix: Matrix, id_column: str | None = None) -> Sheet:
+    """The sheet with a row for each of the matrix's samples; empty where it has none."""
+    if sheet is matrix.sheet:
+        return sheet
+    if sheet.id_column is None:
+        count = len(next(iter(sheet.columns.values())))
+        if count != len(matrix.samples):
+            raise InputError(
+                f"{sheet.path}: {count:,} labels for the {len(matrix.samples):,} samples "
+                f"of {matrix.path}"
+            )
+        return replace(
+            sheet, notes=[*sheet.notes, f"{sheet.path}: Joined to the samples by position."]
+        )
+    candidates = _id_columns(sheet, id_column)
+    with reading(sheet.path):
+        name, rows = _best_match(sheet, matrix, candidates)
+        notes = _check_match(sheet.columns[name], name, rows, matrix)
+    columns = {
+        column: [cells[row] if row >= 0 else "" for row in rows]
+        for column, cells in sheet.columns.items()
+    }
+    return Sheet(
+        sheet.path, columns, name, sheet.notes + [f"{sheet.path}: {note}" for note in notes]
+    )
+
+
+def _best_match(sheet: Sheet, matrix: Matrix, candidates: list[str]) -> tuple[str, list[int]]:
+    """The column that names the most samples, and each sample's row in it."""
+    matches = {name: match_samples(matrix.samples, sheet.columns[name]) for name in candidates}
+    samples = set(matrix.samples)
+    scores = {
+        name: (sum(row >= 0 for row in rows), len(samples.intersection(sheet.columns[name])))
+        for name, rows in matches.items()
+    }
+    best, *rivals = [name for name in candidates if scores[name] == max(scores.values())]
+    if not scores[best][0]:
+        shown = sheet.id_column if sheet.id_column in candidates else best
+        raise InputError(
+            f"no id matches a sample of {matrix.path}: column {shown!r} has "
+            f"{listing(sheet.columns[shown or ''])}, the matrix has {listing(matrix.samples)}"
+        )
+    if any(matches[name] != matches[best] for name in rivals):
+        raise InputError(f"the columns {listing([best, *rivals])} all hold sample ids; set `id`")
+    return best, matches[best]
+
+
+def _check_match(ids: list[str], column: str, rows: list[int], matrix: Matrix) -> list[str]:
+    """Notes on the join, or an error if it may have gone wrong."""
+    pairs = {s: ids[row] for s, row in zip(matrix.samples, rows, strict=True) if row >= 0}
+    used = set(pairs.values())
+    absent = sorted(set(matrix.samples) - set(pairs))
+    extra = sorted(set(ids) - used - {""})
+    if column in absent:
+        raise no_header(column)
+    if twice := repeated(name for name in ids if name in used):
+        raise InputError(
+            f"column {column!r} repeats {listing(twice)}, which {matrix.path} has once; "
+            "keep one row for each sample"
+        )
+    if close := near_misses(absent, extra):
+        shown = "; ".join(f"{name!r} here, {sample!r} there" for sample, name in close[:5])
+        raise InputError(f"ids nearly match those of {matrix.path}: {shown}; spell them alike")
+    notes = []
+    if renamed := [f"{sample} = {name}" for sample, name in pairs.items() if sample != name]:
+        notes.append(f"Matched {counted(renamed, 'sample')} under another spelling.")
+    if absent:
+        notes.append(f"It has no row for {counted(absent, 'sample')} of the matrix.")
+    if extra:
+        notes.append(f"Ignored {counted(extra, 'row', 5)} with no sample in the matrix.")
+    return notes

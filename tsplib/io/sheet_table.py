@@ -1,0 +1,105 @@
+"""A sample sheet from rows of text: delimited files, cBioPortal files and workbooks."""
+
+import re
+from collections.abc import Iterable
+
+from tsplib.errors import InputError
+from tsplib.files import StrPath
+from tsplib.io import headings, layout, limits
+from tsplib.io.cells import named_columns
+from tsplib.io.delimited import Row, find_separator, read_rows
+from tsplib.io.records import Columns, Sheet
+
+
+def text_rows(path: StrPath) -> Iterable[Row]:
+    return read_rows(path, find_separator(path), multiline=True)
+
+
+def all_rows(rows: Iterable[Row]) -> list[Row]:
+    """The rows of a small table, refused as soon as it turns out not to be small."""
+    kept, cells = [], 0
+    for row in rows:
+        cells += row.text.count("\t") + 1 + len(row.text) // 50
+        limits.check_sheet_size(cells)
+        kept.append(row)
+    if not kept:
+        raise InputError("the file is empty")
+    return kept
+
+
+def sheet_from_rows(path: StrPath, source: Iterable[Row]) -> Sheet:
+    rows = all_rows(source)
+    at = _find_header(rows)
+    header = rows[at].cells()
+    header[0] = header[0].lstrip("# ")
+    body = [row for row in rows[at + 1 :] if not (row.is_comment() and len(row.cells()) < 2)]
+    if not body:
+        raise InputError("the sheet has a header but no rows")
+    tabs = rows[at].text.count("\t")
+    table = [row.cells() for row in body]
+    if max(map(len, table)) > len(header) and all(row.text.count("\t") > tabs for row in body):
+        header.insert(0, "")  # R writes no name above the row names
+        tabs += 1
+    elif _looks_like_an_id(header[0], table[0][0]):
+        raise no_header(header[0])
+    for row, cells in zip(body, table, strict=True):
+        if len(cells) > tabs + 1:
+            raise layout.wrong_width(row, len(header))
+    width = max(len(header), *map(len, table))
+    limits.check_sheet_size(width * len(table))
+    columns = [
+        (header[i] if i < len(header) else "", [row[i] if i < len(row) else "" for row in table])
+        for i in range(width)
+    ]
+    named = named_columns((name, cells) for name, cells in columns if name or any(cells))
+    return sheet_from_columns(path, named, layout.note_skipped(rows[:at]))
+
+
+def sheet_from_columns(path: StrPath, columns: Columns, notes: list[str]) -> Sheet:
+    if not columns:
+        raise InputError("the sheet has no columns")
+    named_ids = [name for name in columns if headings.key(name) in headings.SAMPLE_IDS]
+    distinct = [name for name, cells in columns.items() if len(set(cells)) == len(cells)]
+    return Sheet(str(path), columns, [*named_ids, *distinct, *columns][0], notes)
+
+
+def no_header(first_id: str) -> InputError:
+    return InputError(
+        f"no header row: the first row holds the sample id {first_id!r}; "
+        "add a row of column names, such as 'sample' and 'label'"
+    )
+
+
+def _looks_like_an_id(heading: str, first_id: str) -> bool:
+    shape = re.sub(r"\d+", "0", heading)
+    return "0" in shape and shape == re.sub(r"\d+", "0", first_id)
+
+
+def _find_header(rows: list[Row]) -> int:
+    start = {i: row.cells() for i, row in enumerate(rows[:1000]) if not row.is_comment()}
+    if not start:
+        raise InputError("the file holds only comments")
+    width = layout.usual_width(start.values())
+    wide = [i for i, cells in start.items() if sum(map(bool, cells)) >= width - 1][:20]
+    first = wide[0] if wide else min(start)
+    for i in wide:
+        names = set(map(headings.key, start[i]))
+        is_first_of_its_name = all(start[j][0] != start[i][0] for j in start if j > i)
+        if len(start[i]) > 1 and (
+            (
+                headings.is_corner(start[i][0])
+                and is_first_of_its_name
+                and (start[i][0] or i == first)
+            )
+            or (names & headings.SAMPLE_IDS and i == first)
+        ):
+            return i
+    if first and rows[first - 1].is_comment():
+        commented = rows[first - 1].cells()
+        if len(commented) >= width > 1 and headings.key(commented[0]) in headings.IDS:
+            return first - 1  # such as "#SampleID"
+    # A narrow row that an empty line follows is a title, not R's short header.
+    for i in wide[:-1]:
+        if len(start[i]) >= width or rows[i + 1].number == rows[i].number + 1:
+            return i
+    return first

@@ -1,0 +1,93 @@
+"""Opening a user's file, telling its kind from its content, and naming it in errors."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tsplib.errors import InputError
+from tsplib.files import StrPath
+from tsplib.io import limits
+
+_COMPRESSIONS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d1AY": bz2, rb"\xfd7zXZ": lzma}
+_SIGNATURES = {
+    "h5ad": rb"\x89HDF",
+    "parquet": rb"PAR1[\x00-\x08\x15]",
+    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "r": rb"RD[XAB][23]\r?\n|[XB]\n[\x00\x02\x03]|A\r?\n[23]\r?\n\d{6}",
+    "gct": rb'\s*"?#1\.[23]"?[\t,; ]*[\r\n]',
+    "geo": rb'(?s)(.*[\r\n])?"?!(Series|Sample)_\w+"?[\t,;]',
+    "cls": rb"\s*(\d+[ \t]+\d+[ \t]+1\s+#|#numeric)",
+    "mtx": rb"%%MatrixMarket",
+}
+
+
+@contextmanager
+def reading(path: StrPath) -> Iterator[None]:
+    """Turn whatever goes wrong with the file into one line that starts with its path."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: the text is not UTF-8; save it again as UTF-8") from None
+    except MemoryError:
+        raise InputError(f"{path}: too large for the memory available") from None
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or f"the file is cut short or damaged ({error})"
+        raise InputError(f"{path}: {cause}") from None
+
+
+@contextmanager
+def library_reading(kind: str) -> Iterator[None]:
+    """Around a library's parser, which may raise anything on a damaged file."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        detail = " ".join(str(error).split())[:200] or type(error).__name__
+        raise InputError(f"not readable as {kind}; it may be damaged ({detail})") from None
+
+
+def open_bytes(path: StrPath) -> Any:
+    """The file's content as a binary stream, expanded as it is read if it is compressed."""
+    with open(path, "rb") as stream:
+        start = stream.read(8)
+    for signature, module in _COMPRESSIONS.items():
+        if re.match(signature, start):
+            return module.open(path, "rb")
+    return open(path, "rb")
+
+
+def kind_of(path: StrPath) -> str:
+    """One of the names in _SIGNATURES, or "text"."""
+    with open_bytes(path) as stream:
+        start = stream.read(4096).removeprefix(b"\xef\xbb\xbf")
+    kind = next((kind for kind, mark in _SIGNATURES.items() if re.match(mark, start)), "text")
+    if kind == "mtx":
+        raise InputError("Matrix Market files carry no ids; save the data as .h5ad or a table")
+    if kind == "text" and b"\0" in start:
+        raise InputError("neither UTF-8 text nor a known format; if it is UTF-16, save it as UTF-8")
+    return kind
+
+
+def text_lines(path: StrPath) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers and without their line ends."""
+    with io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig") as stream:
+        for number in range(1, limits.MAX_LINES + 1):
+            line = stream.readline(limits.MAX_LINE_LENGTH)
+            if not line:
+                return
+            if len(line) == limits.MAX_LINE_LENGTH:
+                raise InputError(f"line {number} is past the limit of {len(line):,} characters")
+            if not line.isspace():
+                yield number, line.removesuffix("\n")
+    raise InputError(f"the file is past the limit of {limits.MAX_LINES:,} lines")
