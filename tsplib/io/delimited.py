@@ -55,7 +55,9 @@ def find_separator(path: StrPath) -> str:
         counts = Counter(line.count(separator) for line in lines if separator in line)
         # One fewer agrees too: R writes no header cell above the row names.
         agreeing = max((counts[n] + min(counts[n - 1], 1) for n in counts), default=0)
-        if agreeing > most_agreeing and (2 * counts.total() > len(lines) or separator in lines[-1]):
+        if agreeing > most_agreeing and (
+            2 * counts.total() >= len(lines) or separator in lines[-1]
+        ):
             best, most_agreeing = separator, agreeing
     return best
 
@@ -93,4 +95,7 @@ def _unquote(line: Row, separator: str, following: Iterator[str] | None) -> str:
     except csv.Error:
         if reader.line_num > 1:
             raise InputError(f"a quote opens on line {line.number} and is not closed") from None
-        return _with_tabs(line.text, separator)  # the quotes are part of the text
+        # Not CSV's quoting: only the quotes around a whole cell go, and the others are text.
+        return re.sub(
+            r'(?<![^\t]) *"([^"\t]*)" *(?![^\t])', r"\1", _with_tabs(line.text, separator)
+        )

@@ -71,7 +71,7 @@ def _describe_sheet(sheet: Sheet, notes: list[str]) -> list[str]:
         ordered = sorted(counts, key=lambda label: (-counts[label], label))
         gaps = f"; {cells.count(None):,} without a label" if None in cells else ""
         lines.append(
-            f"  {name}: {', '.join(f'{label} {counts[label]}' for label in ordered)}{gaps}"
+            f"  {name}: {', '.join(f'{label} ({counts[label]})' for label in ordered)}{gaps}"
         )
         notes += [f"{sheet.path}, column {name!r}: {note}" for note in spelling_notes]
     if len(lines) == 1:

@@ -23,6 +23,7 @@ def read_grid(path: StrPath, hints: Hints) -> Grid:
             "a GCT file needs its numbers of rows and columns on line 2, then a header"
         )
     genes, samples, row_fields, column_fields = [*map(int, sizes), 1, 0][:4]
+    limits.check_samples(samples)
     limits.check_shape(genes, samples)
     limits.check_sheet_size(samples * column_fields)
     header, leading = start[2], 1 + row_fields

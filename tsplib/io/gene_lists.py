@@ -19,9 +19,13 @@ def read_pair_list(path: StrPath) -> list[tuple[str, str]]:
     """The pairs in the columns gene_a and gene_b, or else in the first two, each once."""
     with reading(path):
         rows = _read_cells(path)
-        names = [headings.key(cell) for cell in next(iter(rows.values()))]
-        named = "genea" in names and "geneb" in names
-        first, second = (names.index("genea"), names.index("geneb")) if named else (0, 1)
+        first, second = 0, 1
+        for line, cells in rows.items():
+            names = [headings.key(cell) for cell in cells]
+            if "genea" in names and "geneb" in names:
+                first, second = names.index("genea"), names.index("geneb")
+                rows = {number: cells for number, cells in rows.items() if number > line}
+                break
         for number, cells in rows.items():
             if len(cells) <= max(first, second) or not (cells[first] and cells[second]):
                 raise InputError(f"line {number} ({cells[0]!r}) does not hold a pair of gene ids")
@@ -34,7 +38,7 @@ def _read_cells(path: StrPath) -> dict[int, list[str]]:
     if kind == "workbook":
         from tsplib.io.workbook import worksheet
 
-        with worksheet(path, None) as (source, _):
+        with worksheet(path, None, least_width=1) as (source, _):
             rows = all_rows(source)
     elif kind == "text":
         rows = all_rows(text_rows(path))

@@ -48,6 +48,7 @@ def _check_sizes(file: Any) -> None:
         sparse_shape = layer.attrs.get("shape", layer.attrs.get("h5sparse_shape"))
         shape = getattr(layer, "shape", sparse_shape)
         if shape is not None:
+            limits.check_samples(int(shape[0]))
             limits.check_shape(*map(int, shape))
 
 

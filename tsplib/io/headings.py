@@ -19,7 +19,7 @@ SYMBOLS = _words(
 )
 ROW_NUMBERS = _words("x unnamed0 index row rownames rownumber no nr") | {""}
 IDS = SAMPLE_IDS | GENE_IDS | SYMBOLS | _words("name entrez entrezid entrezgene entrezgeneid")
-ANNOTATIONS = IDS | _words(
+DESCRIPTIONS = _words(
     # positions and descriptions of genes
     "chr chrom chromosome chromosomename seqnames start end stop startposition endposition "
     "genestart geneend strand length genelength transcriptlength exonlength effectivelength "
@@ -29,8 +29,9 @@ ANNOTATIONS = IDS | _words(
     "basemean logfc log2fc log2foldchange foldchange lfcse logcpm aveexpr pvalue pval padj "
     "adjpval qvalue fdr total sum mean average median stdev variance "
     # descriptions of samples, in a table with samples in rows
-    "label class group condition batch split outcome target patient patientid"
+    "label class group condition batch split outcome target patient patientid age sex gender"
 )
+ANNOTATIONS = IDS | DESCRIPTIONS
 
 
 def key(name: str) -> str:

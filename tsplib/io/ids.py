@@ -57,17 +57,19 @@ def match_samples(samples: Sequence[str], ids: Sequence[str]) -> list[int]:
     """The position of each sample in `ids`, or -1. A looser spelling counts only if one-to-one."""
     by_id = {name: row for row, name in enumerate(ids) if name}
     rows = [by_id.get(sample, -1) for sample in samples]
+    left = [i for i, row in enumerate(rows) if row < 0]
     for spell in _SPELLINGS:
-        if -1 not in rows:
+        if not left:
             break
         taken = set(rows)
-        left = {i: spell(sample) for i, sample in enumerate(samples) if rows[i] < 0}
+        keys = {i: spell(samples[i]) for i in left}
         free = [(spell(name), row) for name, row in by_id.items() if row not in taken]
-        samples_per_key, ids_per_key = Counter(left.values()), Counter(key for key, _ in free)
+        samples_per_key, ids_per_key = Counter(keys.values()), Counter(key for key, _ in free)
         by_key = dict(free)
-        for i, key in left.items():
+        for i, key in keys.items():
             if samples_per_key[key] == ids_per_key[key] == 1:
                 rows[i] = by_key[key]
+        left = [i for i, key in keys.items() if key not in by_key]  # the ambiguous stay unmatched
     return rows
 
 

@@ -104,7 +104,7 @@ def _columns(sheet: Sheet, names: Iterable[object]) -> dict[str, Cells]:
 
 
 def _label_column(sheet: Sheet, wanted: object, notes: list[str]) -> str:
-    others = [name for name in sheet.columns if name != sheet.id_column] or list(sheet.columns)
+    others = [name for name in sheet.columns if name != sheet.id_column]
     if wanted == "label" and len(others) == 1 and find_column(sheet, wanted) is None:
         notes.append(f"{sheet.path}: Took the labels from its only column, {others[0]!r}.")
         return others[0]
@@ -115,13 +115,17 @@ def _read_classes(
     sheet: Sheet, samples: list[str], settings: Mapping[str, Any], notes: list[str]
 ) -> Cells:
     """Each sample's class, or None if it is left out."""
-    column = _label_column(sheet, settings.get("label", "label"), notes)
+    in_ids = "label_pattern" in settings and list(sheet.columns) == [sheet.id_column]
+    wanted = settings.get("label", "label")
+    column = _label_column(
+        sheet, sheet.id_column if in_ids and wanted == "label" else wanted, notes
+    )
     with reading(sheet.path):
         cells = labels.without_gaps(sheet.columns[column])
         cells = labels.extract(cells, settings.get("label_pattern"), "label_pattern")
         cells, spelling_notes = labels.merge_spellings(cells)
         classes, renaming_notes = labels.choose_classes(cells, settings.get("classes"))
-    found = spelling_notes + renaming_notes
+    found = spelling_notes + renaming_notes + labels.note_lookalikes(classes)
     described = list(zip(samples, cells, classes, strict=True))
     left_out = {
         "with no label": [sample for sample, cell, _ in described if not cell],
@@ -174,7 +178,11 @@ def _usable_values(
     matrix: Matrix, rows: list[int], missing: str, notes: list[str]
 ) -> tuple[np.ndarray, list[str]]:
     """The labelled samples' values, with genes sorted by id and no gap left."""
-    gaps = np.isnan(matrix.values)[rows].sum(axis=0)
+    is_missing = np.isnan(matrix.values)[rows]
+    if empty := [matrix.samples[rows[i]] for i in np.flatnonzero(is_missing.all(axis=1))]:
+        raise InputError(f"{matrix.path}: no values for {listing(empty)}; remove or unlabel them")
+    gaps = is_missing.sum(axis=0)
+    del is_missing
     unusable = gaps > 0 if missing == "drop" else np.zeros(len(gaps), dtype=bool)
     columns = sorted(np.flatnonzero(~unusable).tolist(), key=matrix.genes.__getitem__)
     if len(columns) < 2:

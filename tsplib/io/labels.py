@@ -1,11 +1,12 @@
 """From a sheet's cells to classes, groups and a split. None stands for a gap."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tsplib.errors import InputError, listing
-from tsplib.io.cells import as_text, fold, is_gap
+from tsplib.io.cells import as_text, fold, is_gap, repeated
 
 Cells = list[str | None]
 
@@ -46,6 +47,17 @@ def merge_spellings(cells: Cells) -> tuple[Cells, list[str]]:
     ]
     merged = [chosen[fold(cell)] if cell else None for cell in cells]
     return merged, [f"Read {', '.join(changes)}."] if changes else []
+
+
+def note_lookalikes(cells: Cells) -> list[str]:
+    """Point out classes such as "tumour" and "tumour.", which only the user can merge."""
+    keys = {
+        label: re.sub(r"[\s_]|\.$", "", fold(unicodedata.normalize("NFKC", label)))
+        for label in set(filter(None, cells))
+    }
+    shared = set(repeated(keys.values()))
+    alike = sorted(label for label, key in keys.items() if key in shared)
+    return [f"Kept {listing(alike, 20)} apart; `classes` can merge them."] if alike else []
 
 
 def spellings_of(wanted: object, labels: Sequence[str], setting: str) -> list[str]:

@@ -26,7 +26,7 @@ def note_skipped(rows: list[Row]) -> list[str]:
 def find_header(start: list[Row], hints: Hints) -> tuple[list[str] | None, int]:
     """A matrix's header, or None if it has none, and the position of its first data row."""
     rows = {i: row.cells() for i, row in enumerate(start) if not row.is_comment()}
-    with_numbers = [i for i, cells in rows.items() if any(map(is_number_like, cells[1:]))]
+    with_numbers = [i for i, cells in rows.items() if any(map(_is_value, cells[1:]))]
     width = usual_width(rows[i] for i in with_numbers or rows)
     if width < 2:
         raise InputError(
@@ -53,6 +53,10 @@ def find_header(start: list[Row], hints: Hints) -> tuple[list[str] | None, int]:
     if is_short:
         _check_short_header(header, [cells for i, cells in rows.items() if i > at])
     return [""] * is_short + header, at + 1
+
+
+def _is_value(cell: str) -> bool:
+    return is_number_like(cell) or (bool(cell) and is_gap(cell))
 
 
 def _is_data(cells: list[str], hints: Hints) -> bool:
@@ -125,8 +129,8 @@ def assemble(
     id_column = min(
         filled,
         key=lambda column: (
-            hints.known_ids.isdisjoint(filled[column]),
-            headings.key(header[column]) in headings.ANNOTATIONS - headings.IDS,
+            not _holds_known_ids(filled[column], hints),
+            headings.key(header[column]) in headings.DESCRIPTIONS,
             column > 0 and headings.key(header[column]) not in headings.IDS,
             column,
         ),
@@ -136,6 +140,12 @@ def assemble(
     return Grid(
         values, row_ids, column_ids, format, fields, id_heading=header[id_column], notes=notes
     )
+
+
+def _holds_known_ids(cells: list[str], hints: Hints) -> bool:
+    # Numbers prove nothing: a sheet's ages may be this table's chromosomes.
+    known = [cell for cell in hints.known_ids.intersection(cells) if not is_number_like(cell)]
+    return 2 * len(known) > len(cells)
 
 
 def _are_row_numbers(header: list[str], texts: dict[int, list[str]]) -> bool:

@@ -11,7 +11,7 @@ MAX_GENES = 1_000_000
 MAX_SAMPLES = 50_000
 MAX_VALUES = 1_000_000_000
 MAX_LINES = 3_000_000  # leaves room for empty lines between the rows
-MAX_LINE_LENGTH = 64_000_000
+MAX_LINE_LENGTH = 32_000_000
 MAX_SHEET_CELLS = 20_000_000
 MAX_WORKBOOK_CELLS = 50_000_000
 BYTES_PER_VALUE = 24  # the matrix as read, its sorted copy, and room to work
@@ -45,6 +45,13 @@ def check_shape(rows: int, columns: int) -> None:
             f"{MAX_GENES:,} genes, {MAX_SAMPLES:,} samples and, with this much memory, "
             f"{most_values():,} values"
         )
+
+
+def check_samples(count: int, turned: str | None = None) -> None:
+    """`turned` is the side taken for samples, where the file may lie the other way round."""
+    if count > MAX_SAMPLES:
+        hint = f"; if its {turned} are genes, set samples_in" if turned else ""
+        raise InputError(f"{count:,} samples are past the limit of {MAX_SAMPLES:,}{hint}")
 
 
 def check_sheet_size(cells: int) -> None:

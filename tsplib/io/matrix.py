@@ -46,7 +46,7 @@ def read_matrix(
     """
     samples, genes = sorted(set(known_samples)), sorted(set(known_genes))
     layer = None if layer is None else str(layer)
-    hints = Hints(layer, frozenset(samples + genes), frozenset(map(fold, annotations)))
+    hints = Hints(layer, samples_in, frozenset(samples + genes), frozenset(map(fold, annotations)))
     with reading(path):
         if samples_in not in (None, "rows", "columns"):
             raise InputError(f"samples_in is 'rows' or 'columns', not {samples_in!r}")
@@ -58,7 +58,7 @@ def read_matrix(
         grid = import_module(f"tsplib.io.{_READERS[kind]}").read_grid(path, hints)
         if samples_in and grid.samples_in not in (None, samples_in):
             raise InputError(f"this format always has its samples in {grid.samples_in}")
-        side = grid.samples_in or samples_in or _find_samples(grid, samples, genes)
+        side = grid.samples_in or samples_in or _find_samples(grid, samples, genes, hints)
         return _as_matrix(str(path), grid, side)
 
 
@@ -89,7 +89,7 @@ def read_expression(
     return pd.DataFrame(matrix.values, index=index, columns=columns, copy=False)
 
 
-def _find_samples(grid: Grid, samples: list[str], genes: list[str]) -> str:
+def _find_samples(grid: Grid, samples: list[str], genes: list[str], hints: Hints) -> str:
     """The side that holds the samples: "rows" or "columns"."""
     for_rows = _share_of_samples(grid.row_ids, samples) + _share_of_genes(grid.column_ids, genes)
     for_columns = _share_of_samples(grid.column_ids, samples) + _share_of_genes(grid.row_ids, genes)
@@ -97,9 +97,10 @@ def _find_samples(grid: Grid, samples: list[str], genes: list[str]) -> str:
         return "rows" if for_rows > for_columns else "columns"
     if for_rows:
         raise InputError("the ids fit rows and columns alike; set samples_in to rows or columns")
-    # "Sample" in the corner may head either side, so the shape has to agree.
+    # "Sample" in the corner may head either side, and genes have classes too, so one sign is weak.
     is_wide = len(grid.column_ids) > len(grid.row_ids)
-    if is_wide and headings.key(grid.id_heading) in headings.SAMPLE_IDS:
+    has_labels = not {"label", "class", *hints.annotations}.isdisjoint(map(fold, grid.row_fields))
+    if is_wide + has_labels + (headings.key(grid.id_heading) in headings.SAMPLE_IDS) >= 2:
         return "rows"
     return grid.likely_samples_in
 
@@ -121,15 +122,16 @@ def _as_matrix(path: str, grid: Grid, samples_in: str) -> Matrix:
     rows, columns = (grid.row_ids, grid.row_fields), (grid.column_ids, grid.column_fields)
     in_rows = samples_in == "rows"
     (samples, sample_fields), (ids, gene_fields) = (rows, columns) if in_rows else (columns, rows)
-    _check_samples(samples, samples_in, can_turn=grid.samples_in is None)
+    limits.check_samples(len(samples), turned=None if grid.samples_in else samples_in)
+    _check_sample_ids(samples, samples_in)
     values, genes, gene_notes = merge_genes(grid.values if in_rows else grid.values.T, ids)
     if not genes:
         raise InputError("the matrix holds no genes")
     notes = list(grid.notes)
     if in_rows and grid.samples_in is None:
         notes.append("Read the rows as samples and the columns as genes.")
-    if gene_fields and grid.samples_in is None:
-        notes.append(f"Took {counted(gene_fields, 'column')} as gene annotations, not samples.")
+    if grid.row_fields and grid.samples_in is None:
+        notes.append(f"Took {counted(grid.row_fields, 'column')} as annotations, not expression.")
     notes += gene_notes + note_scaling(values, genes)
     symbols = gene_symbols(ids, gene_fields)
     return Matrix(
@@ -144,14 +146,9 @@ def _as_matrix(path: str, grid: Grid, samples_in: str) -> Matrix:
     )
 
 
-def _check_samples(samples: list[str], samples_in: str, *, can_turn: bool) -> None:
-    hint = f"; if its {samples_in} are genes, set samples_in" if can_turn else ""
+def _check_sample_ids(samples: list[str], samples_in: str) -> None:
     if not samples:
         raise InputError("the matrix holds no samples")
-    if len(samples) > limits.MAX_SAMPLES:
-        raise InputError(
-            f"{len(samples):,} samples are past the limit of {limits.MAX_SAMPLES:,}{hint}"
-        )
     if "" in samples:
         raise InputError(f"sample number {samples.index('') + 1} has no id")
     if twice := repeated(samples):

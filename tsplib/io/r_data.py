@@ -9,8 +9,8 @@ import numpy as np
 
 from tsplib.errors import InputError, listing
 from tsplib.files import StrPath
-from tsplib.io import limits
-from tsplib.io.cells import as_text, is_number_like, named_columns
+from tsplib.io import headings, limits
+from tsplib.io.cells import as_text, is_number_like, named_columns, repeated
 from tsplib.io.frames import grid_from_columns
 from tsplib.io.ids import match_samples
 from tsplib.io.r_values import RValue, load
@@ -57,7 +57,7 @@ def read_grid(path: StrPath, hints: Hints) -> Grid:
             _describe_from_container(grid, chosen.parent)
         else:
             _describe_from_siblings(grid, chosen)
-    rivals = [f.name for f in found if f is not chosen and (f.is_assay() or not chosen.is_assay())]
+    rivals = [f.name for f in found if f is not chosen and f.size() >= chosen.size() / 2]
     if rivals:
         grid.notes.append(f"Read {chosen.name!r}; `layer` can name {listing(rivals, 20)} instead.")
     _number_the_nameless(grid)
@@ -200,8 +200,10 @@ def _describe_from_siblings(grid: Grid, chosen: _Found) -> None:
         len(cells) == rows >= 2 * len(set(cells)) for t in tables for cells in t.columns.values()
     ):
         grid.likely_samples_in = "rows"  # as in list(x = samples by genes, y = classes)
-    grid.row_ids, grid.row_fields = _describe_side(grid.row_ids, grid.row_fields, rows, tables)
-    grid.column_ids, grid.column_fields = _describe_side(grid.column_ids, {}, columns, tables)
+    by_row = [t for t in tables if t.length() == rows or t.length() != columns]
+    by_column = [t for t in tables if t.length() == columns or t.length() != rows]
+    grid.row_ids, grid.row_fields = _describe_side(grid.row_ids, grid.row_fields, rows, by_row)
+    grid.column_ids, grid.column_fields = _describe_side(grid.column_ids, {}, columns, by_column)
 
 
 def _describe_side(
@@ -211,9 +213,8 @@ def _describe_side(
         offered = (
             cells
             for table in tables
-            for cells in (table.ids, *table.columns.values())
-            if len(cells) == length < 2 * len(set(cells))
-            if cells is table.ids or not all(map(is_number_like, cells))
+            for name, cells in (("", table.ids), *table.columns.items())
+            if len(cells) == length and (cells is table.ids or _could_be_ids(name, cells))
         )
         # Row names that are numbers come last: most are left over from a larger data frame.
         ids = min(offered, key=lambda cells: all(map(is_number_like, cells)), default=ids)
@@ -228,14 +229,28 @@ def _describe_side(
     return ids, named_columns(described)
 
 
+def _could_be_ids(name: str, cells: list[str]) -> bool:
+    if headings.key(name) in headings.DESCRIPTIONS or all(map(is_number_like, cells)):
+        return False
+    may_repeat = re.search("(?i)gene|symbol|probe", name)
+    return 2 * len(set(cells)) > len(cells) if may_repeat else not repeated(cells)
+
+
 def _rows_for(ids: list[str], table: _Table, length: int) -> list[int]:
-    """The table's row for each id: by name where it shares names, else by position."""
-    for cells in (table.ids, *table.columns.values()):
-        is_key = cells is table.ids or (len(set(cells)) == len(cells) and cells is not ids)
-        if ids and is_key and cells != ids and 2 * len(cells) > length > len(cells) // 10:
-            rows = match_samples(ids, cells)
-            if 2 * sum(row >= 0 for row in rows) > length:
-                return rows
+    """The table's row for each id: by name if it has names, else by position if its length fits."""
+    keys = [
+        cells
+        for cells in (table.ids, *table.columns.values())
+        if not all(map(is_number_like, cells))
+    ]
+    if ids and ids not in (table.ids, *keys):
+        for cells in (table.ids, *keys):
+            if 2 * len(cells) > length > len(cells) // 20 and len(set(cells)) == len(cells):
+                rows = match_samples(ids, cells)
+                if 2 * sum(row >= 0 for row in rows) > length:
+                    return rows
+        if table.ids in keys:
+            return []
     return list(range(length)) if table.length() == length else []
 
 

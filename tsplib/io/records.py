@@ -12,6 +12,7 @@ class Hints:
     """What the caller knows that helps to read a matrix."""
 
     layer: str | None = None
+    samples_in: str | None = None
     known_ids: frozenset[str] = frozenset()  # of samples or genes: never annotation columns
     annotations: frozenset[str] = frozenset()  # folded names of columns that hold no expression
 

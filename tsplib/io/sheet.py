@@ -103,7 +103,9 @@ def possible_ids(sheet: Sheet, id_column: str | None = None) -> list[str]:
     """The cells that could be sample ids, by which a matrix's orientation is settled."""
     if sheet.id_column is None:
         return []
-    return [cell for name in _id_columns(sheet, id_column) for cell in sheet.columns[name] if cell]
+    names = _id_columns(sheet, id_column)
+    names = [name for name in names if fold(name) != "label"] or names
+    return [cell for name in names for cell in sheet.columns[name] if cell]
 
 
 def _id_columns(sheet: Sheet, id_column: str | None) -> list[str]:
@@ -178,7 +180,10 @@ def _check_match(ids: list[str], column: str, rows: list[int], matrix: Matrix) -
         )
     if close := near_misses(absent, extra):
         shown = "; ".join(f"{name!r} here, {sample!r} there" for sample, name in close[:5])
-        raise InputError(f"ids nearly match those of {matrix.path}: {shown}; spell them alike")
+        raise InputError(
+            f"ids nearly match those of {matrix.path}: {shown}; "
+            "spell them alike, or give the matrix's sample a row of its own"
+        )
     notes = []
     if renamed := [f"{sample} = {name}" for sample, name in pairs.items() if sample != name]:
         notes.append(f"Matched {counted(renamed, 'sample')} under another spelling.")

@@ -71,11 +71,16 @@ def kind_of(path: StrPath) -> str:
     """One of the names in _SIGNATURES, or "text"."""
     with open_bytes(path) as stream:
         start = stream.read(4096).removeprefix(b"\xef\xbb\xbf")
+        is_compressed = not isinstance(stream, io.BufferedReader)
     kind = next((kind for kind, mark in _SIGNATURES.items() if re.match(mark, start)), "text")
+    if is_compressed and kind in ("h5ad", "parquet", "workbook"):
+        raise InputError(f"a compressed {kind} file cannot be read in place; unpack it first")
     if kind == "mtx":
         raise InputError("Matrix Market files carry no ids; save the data as .h5ad or a table")
     if kind == "text" and b"\0" in start:
-        raise InputError("neither UTF-8 text nor a known format; if it is UTF-16, save it as UTF-8")
+        raise InputError(
+            "it has NUL bytes, so is not UTF-8 text; if it is UTF-16, save it as UTF-8"
+        )
     return kind
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tsplib.errors import InputError
 from tsplib.files import StrPath
-from tsplib.io import layout, limits
+from tsplib.io import headings, layout, limits
 from tsplib.io.cells import tidy
 from tsplib.io.delimited import SEPARATORS, Row, find_separator, first_rows, read_rows
 from tsplib.io.numbers import NumberReader
@@ -65,6 +65,9 @@ def grid_from_rows(
     if first == len(start):
         raise InputError("the table has a header but no data rows")
     columns = layout.find_text_columns(header, [row.cells() for row in start[first:]], hints)
+    may_be_turned = hints.known_ids or headings.key(header[0]) in headings.SAMPLE_IDS
+    if hints.samples_in == "columns" or not (hints.samples_in or may_be_turned):
+        limits.check_samples(len(header) - len(columns), turned="columns")
     most_rows = count(start[first].number, len(header) - len(columns))
     numbers = NumberReader(semicolons=semicolons)
     texts, values = read_body(chain(start[first:], rows), header, columns, most_rows, numbers)
@@ -92,7 +95,8 @@ def read_body(
 
     def place(index: int) -> str:
         row, column = batch[index // width], value_columns[index % width]
-        return f"line {row.number} ({row.cells()[text_columns[0]]!r}), column {header[column]!r}"
+        name = row.text.split("\t")[text_columns[0]].strip()
+        return f"line {row.number} ({name!r}), column {header[column]!r}"
 
     while batch := list(islice(full_rows, 1 + _BATCH_CELLS // width)):
         if done + len(batch) > most_rows:

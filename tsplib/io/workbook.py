@@ -37,7 +37,7 @@ def read_sheet(path: StrPath) -> Sheet:
 
 @contextmanager
 def worksheet(
-    path: StrPath, wanted: str | None, prefer: re.Pattern[str] | None = None
+    path: StrPath, wanted: str | None, prefer: re.Pattern[str] | None = None, least_width: int = 2
 ) -> Iterator[tuple[list[Row], list[str]]]:
     """The rows of one worksheet, and a note on which. Errors inside name the other sheets."""
     with library_reading("a workbook"), open(path, "rb") as stream:
@@ -47,11 +47,11 @@ def worksheet(
         candidates = [name for name in names if wanted is None or fold(name) == fold(wanted)]
         if not candidates:
             raise InputError(f"no worksheet {wanted!r}; it has {listing(names, 20)}")
-        for name in sorted(candidates, key=lambda name: not (prefer and prefer.search(name))):
-            cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            rows = [Row(i, "\t".join(map(as_text, row))) for i, row in enumerate(cells, 1)]
-            if rows := [row for row in rows if not row.is_empty()]:
-                break
+        candidates.sort(key=lambda name: not (prefer and prefer.search(name)))
+        name = next((n for n in candidates if _is_table(book, n, least_width)), candidates[0])
+        cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = [Row(i, "\t".join(map(as_text, row))) for i, row in enumerate(cells, 1)]
+        rows = [row for row in rows if not row.is_empty()]
         del cells
     if len(names) == 1:
         yield rows, []
@@ -62,6 +62,11 @@ def worksheet(
     except InputError as error:
         hint = "" if prefer else "; `layer` names another"
         raise InputError(f"{error} (in {which}{hint})") from None
+
+
+def _is_table(book: CalamineWorkbook, name: str, least_width: int) -> bool:
+    """False for an empty worksheet or a cover page. A lone one is not parsed twice."""
+    return len(book.sheet_names) == 1 or book.get_sheet_by_name(name).width >= least_width
 
 
 def _check_size(path: StrPath) -> None:
