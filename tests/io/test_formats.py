@@ -143,12 +143,13 @@ def test_parquet_as_a_sheet_and_with_text_among_numbers(tmp_path):
 @pytest.mark.parametrize("store", [np.array, sparse.csr_matrix, sparse.csc_matrix])
 def test_h5ad_takes_raw_unless_a_layer_is_named(tmp_path, store):
     counts = np.array([[0, 1, 2], [3, 0, 5]], dtype=np.float32)
-    with pd.option_context("future.infer_string", False):  # anndata 0.12 cannot write those
-        obs = pd.DataFrame({"label": pd.Categorical(["x", None])}, index=["c1", "c2"])
-        data = anndata.AnnData(store(-counts[:, :2]), obs, pd.DataFrame(index=list("ab")))
-        data.raw = anndata.AnnData(store(counts), obs, pd.DataFrame(index=list("abc")))
-        data.layers["twice"] = store(2 * counts[:, :2])
-        data.write_h5ad(path := tmp_path / "m.h5ad")
+    # Object dtype: anndata 0.12 cannot write the strings of pandas 3.
+    cells, genes, classes = (pd.Index(x, dtype=object) for x in (["c1", "c2"], list("abc"), ["x"]))
+    obs = pd.DataFrame({"label": pd.Categorical.from_codes([0, -1], classes)}, index=cells)
+    data = anndata.AnnData(store(-counts[:, :2]), obs, pd.DataFrame(index=genes[:2]))
+    data.raw = anndata.AnnData(store(counts), obs, pd.DataFrame(index=genes))
+    data.layers["twice"] = store(2 * counts[:, :2])
+    data.write_h5ad(path := tmp_path / "m.h5ad", convert_strings_to_categoricals=False)
     assert read_matrix(path).values.tolist() == counts.tolist()
     assert read_matrix(path, layer="X").values.tolist() == [[0, -1], [-3, 0]]
     assert read_matrix(path, layer="twice").values.tolist() == [[0, 2], [6, 0]]
