@@ -1,6 +1,7 @@
 """The error that users are meant to read."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class InputError(ValueError):
@@ -12,3 +13,8 @@ def listing(items: Iterable[object], most: int = 5) -> str:
     names = [repr(str(item)) for item in items]
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    close = get_close_matches(str(word).lower(), list(known), n=1)
+    return f" (did you mean {close[0]!r}?)" if close else ""

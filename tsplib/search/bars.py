@@ -1,0 +1,100 @@
+"""What a pair must reach to join the leaders, in the forms that the scan can test quickly."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tsplib.search.inner_folds import largest_training_risk
+from tsplib.search.leaders import (
+    CLOSES_A,
+    CLOSES_B,
+    CLOSES_TASK,
+    GAP,
+    GENE_A,
+    GENE_B,
+    SCORE,
+    TASK,
+    Leaders,
+)
+from tsplib.search.tasks import OFFSET, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks, top_score
+from tsplib.search.vectors import aligned
+
+_UNREACHABLE = np.iinfo(np.int32).max
+
+
+class Bars(NamedTuple):
+    """Slot 0 holds the bars of all pairs; a hub gene has a slot of higher ones.
+
+    The first axis of the last three is 0 for a pair that may win a tie on its rank gap, and 1
+    for a pair whose gap is too small for that.
+    """
+
+    slots: np.ndarray  # by place in id order
+    keys: np.ndarray  # slot x task: the row of leaders that a pair must precede
+    base_gap: np.ndarray  # slot: the base rank gap below which a pair wins no tie
+    margin: np.ndarray  # 2 x slot x task
+    base_margin: np.ndarray  # 2 x slot
+    minority: np.ndarray  # 2 x slot: samples on the rarer side of A < B
+
+
+def set_bars(leaders: Leaders, tasks: Tasks, n_genes: int, depth: int) -> Bars:
+    """Turn each task's bar into conditions on the base labelling that any taker meets.
+
+    Margin: a pair errs on the base at most where it errs in the task and on the samples whose
+    label differs. Gap: a class's mean moves by at most the share of it that differs, times the
+    range of a rank difference. Minority: a pair scores the floor if it orders all samples alike,
+    and each exception adds at most the larger weight. Floats are rounded towards leniency.
+    """
+    slots, keys, closed = _closing_rows(leaders, tasks.total, n_genes, depth)
+    terms, base = tasks.terms[:, : tasks.total].astype(np.int64), tasks.base_terms[:, None]
+    top, floor = top_score(terms), np.abs(terms[OFFSET])
+    score = np.where(closed, -keys[..., SCORE], 0)
+    needed = np.array([score, score + closed])
+    if len(tasks.inner.masks):
+        criteria = keys[0, :, 1:SCORE]
+        risk = largest_training_risk(tasks.inner, criteria) * (1 if tasks.inner.weighted else 2)
+        needed[:] = np.where(closed, np.floor(top * (1 - risk)), 0)
+        needed[1] += (score == top) & ~criteria.any(axis=1)  # only a flawless bar ends in a tie
+    needed[needed <= floor] = 0
+
+    weights, sizes = slice(WEIGHT0, WEIGHT1 + 1), slice(SIZE0, SIZE1 + 1)
+    changed_loss = ((base[sizes] - tasks.unchanged) * base[weights]).sum(axis=0)
+    base_loss = (top - needed) * (base[weights] / terms[weights]).max(axis=0) + changed_loss
+    base_margin = top_score(base) - np.floor(base_loss + 1e-3)
+    base_margin[needed == 0] = 0
+    base_margin[needed > top] = _UNREACHABLE
+
+    moved = (1 - tasks.unchanged / np.maximum(base[sizes], terms[sizes])).sum(axis=0)
+    gap = np.where(closed, -keys[..., GAP], 0) / terms[sizes].prod(axis=0) - moved * 4 * n_genes
+    margin = aligned(2, len(keys), tasks.terms.shape[1])
+    margin[..., : tasks.total], margin[..., tasks.total :] = needed, _UNREACHABLE
+    return Bars(
+        slots=slots,
+        keys=keys,
+        base_gap=gap.min(axis=1) * base[sizes].prod() * (1 - 1e-12) - 1e-3,
+        margin=margin,
+        base_margin=base_margin.min(axis=2).clip(0).astype(np.int64),
+        minority=(-((floor - needed) // terms[weights].max(axis=0))).min(axis=2),
+    )
+
+
+def _closing_rows(
+    leaders: Leaders, n_tasks: int, n_genes: int, depth: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    rows, roles = leaders
+    slots = np.zeros(n_genes, np.int32)
+    keys = np.full((1, n_tasks, rows.shape[1]), np.iinfo(np.int64).max)
+    last = rows[roles & CLOSES_TASK > 0]
+    keys[0, last[:, TASK]] = last
+    if depth > 1:
+        by_a, by_b = rows[roles & CLOSES_A > 0], rows[roles & CLOSES_B > 0]
+        closing = np.concatenate([by_a, by_b])
+        genes = np.concatenate([by_a[:, GENE_A], by_b[:, GENE_B]])
+        # A hub without a slot costs time only, so slots go to the hubs of the most tasks.
+        hubs, counts = np.unique(genes, return_counts=True)
+        hubs = hubs[np.argsort(-counts, kind="stable")[: 4 * depth]]
+        slots[hubs] = np.arange(1, len(hubs) + 1)
+        keys = keys.repeat(len(hubs) + 1, axis=0)
+        placed = slots[genes] > 0
+        keys[slots[genes[placed]], closing[placed, TASK]] = closing[placed]
+    return slots, keys, keys[..., TASK] < n_tasks

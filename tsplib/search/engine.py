@@ -1,0 +1,148 @@
+"""Plans the scans for a set of labellings, runs them on threads, and merges shards."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from tsplib.parallel import parallel_map, thread_count
+from tsplib.progress import progress
+from tsplib.search import leaders as lead
+from tsplib.search.bars import set_bars
+from tsplib.search.blocks import Blocks, pack_blocks
+from tsplib.search.inner_folds import no_inner_folds, pack_inner_folds
+from tsplib.search.query import Query
+from tsplib.search.ranks import Ranks
+from tsplib.search.scan import N_HITS, new_scratch, scan_rows
+from tsplib.search.tasks import Tasks, base_labels, pack_tasks
+from tsplib.search.wilcoxon import most_differential
+from tsplib.shards import WHOLE, Shard
+
+_OPENING_ROWS = 12  # the strongest blocks, which every shard scans so as to start with high bars
+_NEAR = 0.12  # a fold that leaves out more of the classes than this is faster in its own scan
+
+
+def find_leaders(ranks: Ranks, query: Query, shard: Shard = WHOLE) -> np.ndarray:
+    """The leading rows of every task within one shard of the pairs; see `leaders`."""
+    if query.top_genes is None:
+        plan = [(chosen, query.genes) for chosen in _share_scans(query)]
+    else:  # each task has genes of its own, so shards take whole tasks
+        mine = np.arange(shard.number, len(query.labels), shard.total)
+        kept = most_differential(ranks, query.labels[mine], query.genes, query.top_genes)
+        plan, shard = list(zip(mine[:, None], kept, strict=True)), WHOLE
+
+    def scan(step: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        return _scan(ranks, query, *step, shard)
+
+    with progress("searching gene pairs", len(plan), share=1):
+        # Many scans share the threads out best whole. Memory sets a limit to that.
+        if len(plan) >= 4 * thread_count() and ranks.doubled.size * thread_count() < 1 << 29:
+            return lead.concatenate(parallel_map(scan, plan))
+        return lead.concatenate([scan(step) for step in plan])
+
+
+def choose_pairs(shards: Sequence[np.ndarray], depth: int) -> tuple[np.ndarray, np.ndarray]:
+    """The greedy disjoint pairs from all shards' leaders: each one's task, and its A and B."""
+    rows = lead.concatenate(shards)
+    rows, roles = lead.merge(lead.no_leaders(rows.shape[1]), rows, depth)
+    rows = rows[roles & lead.DISJOINT > 0]
+    tasks = rows[:, lead.TASK]
+    chosen = np.arange(len(rows)) - np.searchsorted(tasks, tasks) < depth
+    return tasks[chosen], rows[chosen, lead.GENE_A :]
+
+
+def _share_scans(query: Query) -> list[np.ndarray]:
+    """Which tasks share a scan. Near folds share its screen, permutations its comparisons."""
+    labels = query.labels
+    if len(labels) == 1:
+        return [np.arange(1)]
+    base = base_labels(labels)
+    left_out = (labels < 0) & (base >= 0)
+    lost = sum((left_out & (base == c)).sum(axis=1) / max(1, (base == c).sum()) for c in (0, 1))
+    near = (lost <= _NEAR) | (left_out.sum(axis=1) <= 2)
+    # The leaders of a task can reach 8 * depth**2 rows; hold a scan's to some hundred megabytes.
+    batch = max(1, min(5_000_000 // (8 * query.depth**2), 20_000_000 // labels.shape[1], 2048))
+    shared = np.flatnonzero(near)
+    batches = np.array_split(shared, -(-len(shared) // batch)) if len(shared) else []
+    return [*batches, *np.flatnonzero(~near)[:, None]]
+
+
+def _scan(
+    ranks: Ranks, query: Query, chosen: np.ndarray, genes: np.ndarray, shard: Shard
+) -> np.ndarray:
+    labels = query.labels[chosen]
+    base = base_labels(labels)
+    inner = no_inner_folds()
+    if query.inner_folds is not None:
+        used = base >= 0
+        inner = pack_inner_folds(
+            labels[:, used], query.inner_folds[chosen][:, used], query.weighted
+        )
+    tasks = pack_tasks(labels, base, query.weighted, inner)
+    blocks = pack_blocks(ranks, base, genes, query.allowed, copies=2 * query.depth)
+
+    race = _Race(blocks, tasks, query.depth)
+    rows = np.arange(len(blocks.sizes))
+    opening, rest = rows[:_OPENING_ROWS], rows[_OPENING_ROWS + shard.number :: shard.total]
+    with progress("searching gene pairs", rest.sum(), share=1) as advance:
+        race.run(opening)
+
+        def run(batch: np.ndarray) -> None:
+            race.run(batch)
+            advance(batch.sum())
+
+        parallel_map(run, _batches(rest, blocks, tasks))
+    found = race.finish()
+    found[:, lead.TASK] = chosen[found[:, lead.TASK]]
+    return found
+
+
+def _batches(rows: np.ndarray, blocks: Blocks, tasks: Tasks) -> list[np.ndarray]:
+    """Runs of rows with about equal numbers of tiles: many per thread, and none long."""
+    if not len(rows):
+        return []
+    tile_nanoseconds = 300 * blocks.planes.shape[1] * (1 + tasks.total / 20)
+    total = rows.sum() * tile_nanoseconds
+    each = min(max(total / (8 * thread_count()), 3e5), 1e8)
+    number = (np.cumsum(rows) * tile_nanoseconds // each).astype(np.int64)
+    return np.split(rows, np.flatnonzero(np.diff(number)) + 1)
+
+
+class _Race:
+    """One scan's leaders and bars, shared by its threads.
+
+    Bars only ever let too much through, so a thread may go on with old ones.
+    """
+
+    def __init__(self, blocks: Blocks, tasks: Tasks, depth: int) -> None:
+        self.blocks, self.tasks, self.depth = blocks, tasks, depth
+        self.width = lead.PLAIN_WIDTH + tasks.inner.prices.shape[3]
+        self.leaders = lead.no_leaders(self.width)
+        self.waiting: list[np.ndarray] = []
+        self.lock = threading.Lock()
+        self.bars = set_bars(self.leaders, tasks, len(blocks.doubled), depth)
+
+    def run(self, rows: np.ndarray) -> None:
+        scratch = new_scratch(self.blocks.planes.shape[1], self.width)
+        finished = False
+        while not finished:
+            room = max(self.tasks.total * (16 * self.depth + 1), 512, len(self.leaders.rows) // 2)
+            hits = np.empty((room, self.width), np.int64)
+            finished = scan_rows(self.blocks, self.tasks, self.bars, rows.copy(), scratch, hits)
+            if n_hits := scratch.cursor[N_HITS]:
+                scratch.cursor[N_HITS] = 0
+                self._add(hits[:n_hits].copy())
+
+    def _add(self, hits: np.ndarray) -> None:
+        with self.lock:
+            self.waiting.append(hits)
+            # A merge costs in line with the leaders, so it waits for a like number of hits.
+            if 4 * sum(map(len, self.waiting)) >= len(self.leaders.rows):
+                self.finish()
+                self.bars = set_bars(self.leaders, self.tasks, len(self.blocks.doubled), self.depth)
+
+    def finish(self) -> np.ndarray:
+        if self.waiting:
+            self.leaders = lead.merge(self.leaders, np.concatenate(self.waiting), self.depth)
+            self.waiting = []
+        return self.leaders.rows

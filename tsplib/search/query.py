@@ -1,0 +1,18 @@
+"""A question for the search. Importing it loads no compiler."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Query:
+    """What to look for. Genes are given by their places in id order."""
+
+    labels: np.ndarray  # int8, tasks x samples: 0, 1, or -1 if left out; each task has 0s and 1s
+    genes: np.ndarray  # those to search, sorted
+    weighted: bool = True
+    depth: int = 1  # disjoint pairs wanted
+    inner_folds: np.ndarray | None = None  # tasks x samples; orders by cross-validated risk
+    top_genes: int | None = None  # search only each task's best genes by Wilcoxon's statistic
+    allowed: np.ndarray | None = None  # pairs x 2, in either order

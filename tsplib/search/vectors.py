@@ -1,0 +1,160 @@
+"""A Numba value of 32 lanes of 32 bits, which LLVM maps to the processor's vector registers.
+
+It has + - * & | << >> and abs, lane by lane, and the functions below.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from tsplib.search.jit import CPU_FEATURES
+
+LANES = 32
+_I32 = ir.IntType(32)
+_LLVM_VECTOR = ir.VectorType(_I32, LANES)
+
+
+class _VectorType(types.Type):
+    pass
+
+
+_VECTOR = _VectorType("Vector32")
+register_model(_VectorType)(
+    lambda manager, kind: models.PrimitiveModel(manager, kind, _LLVM_VECTOR)
+)
+
+
+def aligned(*shape: int) -> np.ndarray:
+    """Zeroed int32 storage that starts on a cache line, as vector loads prefer."""
+    size = int(np.prod(shape))
+    raw = np.zeros(size + 16, np.int32)
+    start = -raw.ctypes.data % 64 // 4
+    return raw[start : start + size].reshape(shape)
+
+
+def _call(builder: Any, name: str, returns: Any, *values: Any) -> Any:
+    kind = ir.FunctionType(returns, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
+def _pick(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
+    return builder.shuffle_vector(first, second, ir.VectorType(_I32, len(lanes))(list(lanes)))
+
+
+def _operator(symbol: Any, arity: int, emit: Callable[..., Any]) -> None:
+    def typer(*given: Any) -> Any:
+        return _VECTOR if all(kind == _VECTOR for kind in given) else None
+
+    type_callable(symbol)(
+        lambda _: (lambda x: typer(x)) if arity == 1 else (lambda x, y: typer(x, y))
+    )
+    lower_builtin(symbol, *[_VECTOR] * arity)(lambda _, builder, __, args: emit(builder, *args))
+
+
+_operator(operator.add, 2, ir.IRBuilder.add)
+_operator(operator.sub, 2, ir.IRBuilder.sub)
+_operator(operator.mul, 2, ir.IRBuilder.mul)
+_operator(operator.and_, 2, ir.IRBuilder.and_)
+_operator(operator.or_, 2, ir.IRBuilder.or_)
+_operator(operator.lshift, 2, ir.IRBuilder.shl)
+_operator(operator.rshift, 2, ir.IRBuilder.lshr)
+_operator(abs, 1, lambda b, x: _call(b, "llvm.abs.v32i32", _LLVM_VECTOR, x, ir.IntType(1)(0)))
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array_type, index_type = signature.args[:2]
+    array = context.make_array(array_type)(context, builder, args[0])
+    index = [
+        context.cast(builder, value, kind, types.intp)
+        for value, kind in zip(cgutils.unpack_tuple(builder, args[1]), index_type, strict=True)
+    ]
+    pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
+    return builder.bitcast(pointer, _LLVM_VECTOR.as_pointer())
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """The 32 int32 values of a C-ordered array from the index tuple onwards."""
+    return _VECTOR(array, index), lambda c, b, s, args: b.load(_address(c, b, s, args), align=4)
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, signature, args), align=4)
+
+    return types.void(array, index, vector), emit
+
+
+@intrinsic
+def splat(_: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.insert_element(_LLVM_VECTOR(None), args[0], _I32(0))
+        return _pick(builder, first, first, [0] * LANES)
+
+    return _VECTOR(types.int32), emit
+
+
+@intrinsic
+def popcount(_: Any, vector: Any) -> Any:
+    return _VECTOR(vector), lambda c, b, s, args: _call(b, "llvm.ctpop.v32i32", _LLVM_VECTOR, *args)
+
+
+@intrinsic
+def maximum(_: Any, x: Any, y: Any) -> Any:
+    return _VECTOR(x, y), lambda c, b, s, args: _call(b, "llvm.smax.v32i32", _LLVM_VECTOR, *args)
+
+
+@intrinsic
+def largest(_: Any, vector: Any) -> Any:
+    name = "llvm.vector.reduce.smax.v32i32"
+    return types.int32(vector), lambda c, b, s, args: _call(b, name, _I32, *args)
+
+
+@intrinsic
+def at_least(_: Any, x: Any, y: Any) -> Any:
+    """An integer with a bit set for each lane in which x >= y."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(builder.icmp_signed(">=", *args), _I32), ir.IntType(64))
+
+    return types.int64(x, y), emit
+
+
+@intrinsic
+def borrow(_: Any, below: Any, x: Any, y: Any) -> Any:
+    """Bit by bit, whether x < y, given the next higher bit of each and the answer `below` it."""
+
+    def portable(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        below, x, y = args
+        less, more = builder.and_(builder.not_(x), y), builder.and_(x, builder.not_(y))
+        return builder.or_(less, builder.and_(below, builder.not_(more)))
+
+    def ternary(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        # LLVM does not find this single instruction by itself. 0xB2 is the truth table.
+        name, kind = "llvm.x86.avx512.pternlog.d.512", ir.VectorType(_I32, 16)
+        low, high = (
+            _call(builder, name, kind, *[_pick(builder, v, v, half) for v in args], _I32(0xB2))
+            for half in (range(16), range(16, 32))
+        )
+        return _pick(builder, low, high, range(LANES))
+
+    return _VECTOR(below, x, y), ternary if "+avx512f" in CPU_FEATURES else portable
+
+
+@intrinsic
+def count_bits(_: Any, word: Any) -> Any:
+    """The number of bits set in one 32-bit word."""
+    return types.int32(types.int32), lambda c, b, s, args: b.ctpop(args[0])
+
+
+@intrinsic
+def first_lane(_: Any, lanes: Any) -> Any:
+    """The position of the lowest bit that is set."""
+    return types.int64(types.int64), lambda c, b, s, args: b.cttz(args[0], ir.IntType(1)(1))
