@@ -8,8 +8,22 @@ __version__ = "0.1.0"
 # Imported on first use: scikit-learn alone would add a second to every workflow job.
 _HOMES = {
     "InputError": "errors",
+    "KTSPClassifier": "estimators.pairs",
+    "MarginClassifier": "estimators.one_gene",
+    "PairFeatures": "estimators.features",
+    "PairForestClassifier": "estimators.pairs",
+    "PairTreeClassifier": "estimators.pairs",
+    "StepwiseClassifier": "estimators.stepwise",
+    "TSPClassifier": "estimators.pairs",
+    "ThresholdClassifier": "estimators.one_gene",
+    "cross_predict": "estimators.validation",
+    "load_model": "estimators.storage",
+    "permutation_test": "estimators.validation",
     "read_expression": "io.matrix",
     "read_samples": "io.sheet",
+    "save_model": "estimators.storage",
+    "simulate_cohort": "estimators.demo",
+    "use_threads": "parallel",
 }
 __all__ = list(_HOMES)
 

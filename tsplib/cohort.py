@@ -19,4 +19,7 @@ class Cohort:
     clinical: dict[str, list[str | None]] = field(default_factory=dict)  # cells as typed
     gene_names: dict[str, str] = field(default_factory=dict)  # id -> symbol, where the file has one
     missing: str = "drop"
+    gappy_genes: list[str] = field(default_factory=list)  # left out for their missing values
+    gappy_values: np.ndarray | None = None  # theirs, for when the cohort serves as a test set
     notes: list[str] = field(default_factory=list)  # all that was dropped, merged or renamed
+    checksums: dict[str, str] = field(default_factory=dict)  # of the files read; none if simulated

@@ -41,6 +41,8 @@ def load_cohort(settings: Mapping[str, Any]) -> Cohort:
     is_test = _read_split(sheet, samples, matrix, settings)
     clinical = _columns(sheet, settings.get("clinical", ()))
     values, genes = _usable_values(matrix, rows, missing, notes)
+    usable = set(genes)
+    gappy = sorted((gene, i) for i, gene in enumerate(matrix.genes) if gene not in usable)
     return Cohort(
         values=values,
         samples=samples,
@@ -52,6 +54,8 @@ def load_cohort(settings: Mapping[str, Any]) -> Cohort:
         clinical=clinical,
         gene_names={gene: matrix.gene_names[gene] for gene in genes if gene in matrix.gene_names},
         missing=missing,
+        gappy_genes=[gene for gene, _ in gappy],
+        gappy_values=matrix.values[np.ix_(rows, [i for _, i in gappy])] if gappy else None,
         notes=notes,
     )
 

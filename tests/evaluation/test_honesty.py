@@ -1,0 +1,165 @@
+"""No label reaches a model from its held-out samples, and chance looks like chance."""
+
+import naive
+import numpy as np
+import pytest
+from cases import cases
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from sklearn.model_selection import KFold, RepeatedStratifiedKFold, cross_val_predict
+
+import tsplib
+from tsplib.classifiers.data import Training
+from tsplib.classifiers.folds import deal_within
+from tsplib.evaluation import measures
+from tsplib.evaluation.permutation import SearchTest, permute_labels
+
+MODELS = [
+    tsplib.TSPClassifier("misclassification"),
+    tsplib.TSPClassifier(),
+    tsplib.TSPClassifier("misclassification", cv=2),
+    tsplib.TSPClassifier(cv=3),
+    tsplib.TSPClassifier(top_genes=6),
+    tsplib.KTSPClassifier(),
+    tsplib.KTSPClassifier(top_genes=6),
+    tsplib.PairTreeClassifier(),
+    tsplib.PairTreeClassifier(top_genes=6),
+    tsplib.PairForestClassifier(n_trees=5),
+    tsplib.PairForestClassifier(n_trees=5, top_genes=6),
+    tsplib.ThresholdClassifier(),
+    tsplib.MarginClassifier(),
+    tsplib.StepwiseClassifier([0, 1], n_trees=30),
+]
+QUICK = st.sampled_from(MODELS[:9] + MODELS[11:13])
+
+
+def training(y, groups=None, n_genes=2):
+    X = np.broadcast_to(0.0, (len(y), n_genes))
+    return Training(X, range(n_genes), np.arange(n_genes), sorted(set(y)), np.array(y), groups)
+
+
+@given(cases(samples=(8, 20), smallest_class=3), QUICK, st.integers(0, 7))
+def test_a_held_out_label_never_changes_its_call(case, model, held):
+    X, y = case
+    flipped = y ^ (np.arange(len(y)) == held)
+    first, second = (tsplib.cross_predict(model, X, labels).iloc[held] for labels in (y, flipped))
+    assert (first.prediction, first.score) == (second.prediction, second.score)
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+def test_cross_predict_is_refitting_on_each_training_set(model):
+    X, y = np.random.default_rng(1).normal(size=(30, 25)), np.arange(30) % 2
+    expected = cross_val_predict(model, X, y, cv=KFold(3))
+    assert (tsplib.cross_predict(model, X, y, KFold(3)).prediction == expected).all()
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+def test_shuffled_labels_average_chance(model):
+    rng = np.random.default_rng(0)
+    found = []
+    for _ in range(16):
+        X, y = rng.normal(size=(60, 100)), rng.permutation(np.arange(60) % 3 == 0)
+        found.append(balanced_accuracy_score(y, tsplib.cross_predict(model, X, y, 3).prediction))
+    assert np.mean(found) == pytest.approx(0.5, abs=0.06)  # three standard errors
+
+
+@pytest.mark.parametrize("model", [MODELS[0], MODELS[4], MODELS[5]], ids=repr)
+@pytest.mark.parametrize("grouped", [False, True])
+def test_p_values_are_uniform_or_conservative(model, grouped):
+    rng = np.random.default_rng(0)
+    groups = np.repeat(np.arange(12), np.arange(12) % 3 + 1) if grouped else np.arange(24)
+    found = []
+    for seed in range(60):
+        X = rng.normal(size=(24, 20))[groups] + rng.normal(0, 0.1, (24, 20))
+        y = rng.permutation(np.arange(groups.max() + 1) % 2)[groups]
+        test = tsplib.permutation_test(model, X, y, 19, seed, groups=groups if grouped else None)
+        found.append(test.p_value)
+    for level in (0.05, 0.2, 0.5):
+        rejected = int(np.sum(np.array(found) <= level))
+        assert binomtest(rejected, 60, level, alternative="greater").pvalue > 0.01
+
+
+@given(cases(samples=(6, 14), genes=(2, 22)), st.integers(2, 3))
+@settings(max_examples=20)
+def test_null_scores_equal_the_twin(case, n_classes):
+    X, y = case[0], np.arange(len(case[1])) % n_classes
+    labellings = [y, *permute_labels(training(y), 5, seed=4)]
+
+    def tops(labels):
+        ranked = [naive.ranked_pairs(X, (labels == c).astype(int)) for c in range(n_classes)]
+        return [[value for *_, value in naive.disjoint(pairs, 9)] for pairs in ranked]
+
+    panels = [max(sum(top) / len(top) for top in tops(labels)) for labels in labellings]
+    best = [float(max(top[0] for top in tops(labels))) for labels in labellings[1:]]
+    result = tsplib.permutation_test(tsplib.KTSPClassifier(3), X, y, 5, 4)
+    assert [result.score, *result.null_scores] == [float(value) for value in panels]
+    assert result.p_value == sum(value >= panels[0] for value in panels) / 6
+    for pair in result.pairs.itertuples():
+        assert pair.adjusted_p == (1 + sum(value >= pair.score for value in best)) / 6
+
+
+def test_a_real_signal_passes_every_test():
+    X, y = tsplib.simulate_cohort(genes=100)
+    assert tsplib.permutation_test(tsplib.KTSPClassifier(), X, y).p_value == 1 / 1001
+    for model, cv in ((tsplib.TSPClassifier(), 3), (tsplib.ThresholdClassifier(), None)):
+        result = tsplib.permutation_test(model, X, y, 19, cv=cv)
+        assert (result.statistic, result.p_value) == ("held-out balanced accuracy", 0.05)
+
+
+def test_large_cohorts_get_fewer_permutations():
+    sizes = [(60, 7128), (500, 12_000), (1000, 60_000)]
+    counts = [SearchTest().permutations(training(np.arange(n) % 2, None, g)) for n, g in sizes]
+    assert counts == [1000, 555, 199]
+
+
+def test_labels_move_between_pure_groups_and_within_mixed_ones():
+    groups, y = np.array([0, 0, 1, 2, 2, 2, 3, 4, 3, 4]), np.array([0, 0, 1, 1, 1, 1, 0, 0, 1, 1])
+    seen = {tuple(labels) for labels in permute_labels(training(y, groups), 300, 0).tolist()}
+    pure = [(0, 0, 1, 1, 1, 1), (1, 1, 0, 1, 1, 1), (1, 1, 1, 0, 0, 0)]
+    assert seen == {(*p, a, b, 1 - a, 1 - b) for p in pure for a in (0, 1) for b in (0, 1)}
+
+
+@pytest.mark.parametrize("cv", ["loo", "holdout", "kfold", 3])
+def test_no_group_is_on_both_sides(cv):
+    X, y = tsplib.simulate_cohort(samples=45, genes=20)
+    groups = np.random.default_rng(0).integers(0, 14, 45)
+    calls = tsplib.cross_predict(tsplib.TSPClassifier(cv=2), X, y, cv, groups=groups)
+    folds = calls.fold.reindex(X.index, fill_value="never held out")
+    assert folds.nunique() > 1
+    assert folds.groupby(groups).nunique().max() == 1
+    inner = deal_within((y == "relapse").to_numpy(int), groups, groups > 2, 4, seed=0)
+    assert all(len(set(inner[groups == group])) == 1 for group in set(groups))
+
+
+def test_folds_that_leak_or_lack_a_class_are_refused():
+    X, model = np.arange(24).reshape(8, 3) % 5, tsplib.TSPClassifier()
+    with pytest.raises(tsplib.InputError, match="puts a group on both sides"):
+        tsplib.cross_predict(model, X, [0, 1] * 4, [0] * 4 + [1] * 4, groups=[1, 2, 3, 4] * 2)
+    with pytest.raises(tsplib.InputError, match="class 'rare' is too small"):
+        tsplib.cross_predict(model, X, ["rare"] + ["usual"] * 7)
+    with pytest.raises(tsplib.InputError, match="too many folds"):
+        tsplib.cross_predict(model, X, [0, 1] * 4, cv=5)
+
+
+def test_repeats_are_stratified_and_come_in_the_order_of_x():
+    X, y = tsplib.simulate_cohort(samples=50, genes=20)
+    for cv in ("kfold", RepeatedStratifiedKFold(n_repeats=2, random_state=0)):
+        calls = tsplib.cross_predict(tsplib.TSPClassifier(), X, y, cv, repeats=2)
+        assert calls["sample"].tolist() == 2 * X.index.tolist()
+        assert calls.repeat.tolist() == [1] * 50 + [2] * 50
+        assert set(calls.groupby(["fold", "truth"]).size()) == {4, 6}
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_auc_and_intervals_equal_the_libraries(n_classes):
+    rng = np.random.default_rng(0)
+    truth, counts = np.arange(50) % n_classes, rng.integers(1, 4, (50, n_classes))
+    scores = counts / counts.sum(axis=1, keepdims=True)
+    expected = roc_auc_score(truth, scores if n_classes > 2 else scores[:, 1], multi_class="ovr")
+    assert measures.auc(truth, scores) == pytest.approx(expected)
+    for right in (0, 13, 20):
+        assert measures.exact_interval(right, 20) == pytest.approx(
+            binomtest(right, 20).proportion_ci()
+        )

@@ -1,0 +1,156 @@
+"""What every classifier provides, so that evaluation and the fronts treat all alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tsplib.classifiers.data import Gene, Label, Samples, Training
+from tsplib.errors import InputError
+from tsplib.progress import progress
+from tsplib.shards import WHOLE, Shard
+
+NO_CALL = -1
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Call `if_less` where gene_a < gene_b, else `otherwise`. None is "some other class"."""
+
+    gene_a: Gene
+    gene_b: Gene
+    score: float
+    if_less: Label | None
+    otherwise: Label | None
+
+    @property
+    def owner(self) -> Label | None:
+        """With many classes, the one that this pair sets against the rest."""
+        return self.otherwise if self.if_less is None else self.if_less
+
+    def call_names(self) -> tuple[Label, Label]:
+        """`if_less` and `otherwise` as tables show them."""
+        rest = f"not {self.owner}"
+        return (
+            rest if self.if_less is None else self.if_less,
+            rest if self.otherwise is None else self.otherwise,
+        )
+
+    def row(self) -> dict[str, Any]:
+        if_less, otherwise = self.call_names()
+        return vars(self) | {"if_less": if_less, "otherwise": otherwise}
+
+
+@dataclass(frozen=True)
+class Calls:
+    prediction: np.ndarray  # positions in the classes, or NO_CALL
+    scores: np.ndarray  # samples x classes, from 0 to 1; NaN where there was nothing to go on
+    details: Mapping[str, np.ndarray] = field(default_factory=dict)
+
+
+class Rule(ABC):
+    """A fitted classifier: a frozen record of plain values, which is saved as JSON."""
+
+    @abstractmethod
+    def call(self, samples: Samples, classes: Sequence[Label]) -> Calls: ...
+
+    def listed_pairs(self) -> Sequence[Pair]:
+        return ()
+
+    def genes(self) -> list[Gene]:
+        """The genes that a call needs."""
+        return list(dict.fromkeys(g for p in self.listed_pairs() for g in (p.gene_a, p.gene_b)))
+
+    def behaviour(self) -> Hashable:
+        """Equal for rules that make the same calls, so that their folds can be called at once."""
+        return id(self)
+
+    def clinical_columns(self) -> list[Gene]:
+        return []
+
+    def check(self, classes: Sequence[Label]) -> None:
+        """Raise ValueError if a loaded rule does not fit its classes."""
+        pairs = self.listed_pairs()
+        named = {label for pair in pairs for label in (pair.if_less, pair.otherwise)}
+        require(named <= {*classes, *([None] if len(classes) > 2 else [])}, "an unknown class")
+        require(all(p.gene_a != p.gene_b and 0 <= p.score <= 1 for p in pairs), "a bad pair")
+
+
+class Method(ABC):
+    """A way to learn: a frozen record of options. `masks` is always folds x samples."""
+
+    name: ClassVar[str]
+    two_classes_only: ClassVar[bool] = False
+    slow: ClassVar[bool] = False  # worth several jobs even on small data
+
+    @abstractmethod
+    def search(self, data: Training, masks: np.ndarray, shard: Shard) -> Any:
+        """One shard of the work."""
+
+    @abstractmethod
+    def select(self, data: Training, masks: np.ndarray, shards: Sequence[Any]) -> list[Rule]:
+        """Each fold's rule, from the results of all shards in order."""
+
+    def suits(self, data: Training) -> bool:
+        return len(data.classes) == 2 or not self.two_classes_only
+
+    def check(self, data: Training, masks: np.ndarray) -> None:
+        """Refuse data that it cannot learn from, before any work."""
+        if not self.suits(data):
+            raise InputError(
+                f"Only binary classification is supported. The method {self.name!r} got "
+                f"{len(data.classes)} classes; choose two, or use ktsp, forest or tree"
+            )
+
+    def fit(self, data: Training, masks: np.ndarray) -> list[Rule]:
+        self.check(data, masks)
+        return self.select(data, masks, [self.search(data, masks, WHOLE)])
+
+
+class FoldMethod(Method):
+    """A method that cannot be cut by pairs: its shards are batches of folds."""
+
+    @abstractmethod
+    def fit_batch(self, data: Training, masks: np.ndarray) -> Any:
+        """An iterable of each fold's rule."""
+
+    def search(self, data: Training, masks: np.ndarray, shard: Shard) -> list[Rule]:
+        mine = masks[shard.number :: shard.total]
+        rules = []
+        with progress(f"fitting {self.name}", len(mine)) as advance:
+            for rule in self.fit_batch(data, mine) if len(mine) else ():
+                rules.append(rule)
+                advance(1)
+        return rules
+
+    def select(self, data: Training, masks: np.ndarray, shards: Sequence[Any]) -> list[Rule]:
+        return [shards[fold % len(shards)][fold // len(shards)] for fold in range(len(masks))]
+
+
+def require(holds: object, fault: str) -> None:
+    if not holds:
+        raise ValueError(f"the rule has {fault}")
+
+
+def check_count(name: str, value: object, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def check_share(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}")
+
+
+def two_class_calls(positive: np.ndarray, score: np.ndarray) -> Calls:
+    """Calls from a decision and the positive class's score, which is NaN for no call."""
+    prediction = np.where(np.isnan(score), NO_CALL, positive.astype(np.intp))
+    return Calls(prediction, np.column_stack([1 - score, score]))
+
+
+def calls_by_highest(scores: np.ndarray, usable: np.ndarray) -> Calls:
+    prediction = np.where(usable, scores.argmax(axis=1), NO_CALL)
+    return Calls(prediction, np.where(usable[:, None], scores, np.nan))

@@ -1,0 +1,101 @@
+"""Samples as the classifiers see them."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from tsplib.errors import InputError
+
+if TYPE_CHECKING:
+    from tsplib.search.ranks import Ranks
+
+Gene = str | int  # an id, or a column's position where there are no ids
+Label = str | bool | int | float
+
+# The search keeps n0 * n1 in 32 bits, and three gene positions in 64.
+MOST_SAMPLES, MOST_GENES = 50_000, 1_000_000
+
+
+@dataclass
+class Samples:
+    """What a rule is applied to. It holds no labels."""
+
+    values: np.ndarray  # samples x columns; NaN is missing
+    columns: Mapping[Gene, int]  # a gene that is not here is absent
+    clinical: Mapping[Gene, np.ndarray] = field(default_factory=dict)  # objects; None is a gap
+    rows: np.ndarray | None = None  # the samples meant, if not all
+
+    def __len__(self) -> int:
+        return len(self.values if self.rows is None else self.rows)
+
+    def expression(self, genes: Sequence[Gene]) -> np.ndarray:
+        """Samples x the given genes, with NaN for an absent gene."""
+        columns = np.array([self.columns.get(gene, -1) for gene in genes], np.intp)
+        rows = slice(None) if self.rows is None else self.rows[:, None]
+        values = self.values[rows, columns].astype(np.float64, copy=False)
+        values[:, columns < 0] = np.nan
+        return values
+
+    def cells(self, column: Gene) -> np.ndarray:
+        return self.clinical[column] if self.rows is None else self.clinical[column][self.rows]
+
+
+@dataclass
+class Training:
+    """Labelled samples. Methods learn from any number of masks over them."""
+
+    values: np.ndarray  # samples x genes, without NaN
+    genes: Sequence[Gene]
+    id_order: np.ndarray  # the columns in the order of their ids
+    classes: Sequence[Label]  # of two, the second is the positive one
+    labels: np.ndarray  # positions in `classes`
+    groups: np.ndarray | None = None  # integer codes
+    clinical: Mapping[Gene, np.ndarray] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if len(self.classes) < 2:
+            raise InputError(f"there is only one class, {self.classes[0]!r}; two are needed")
+        if len(self.values) > MOST_SAMPLES or len(self.genes) > MOST_GENES:
+            raise InputError(
+                f"{len(self.values):,} samples x {len(self.genes):,} genes is past the limits of "
+                f"{MOST_SAMPLES:,} samples and {MOST_GENES:,} genes"
+            )
+
+    @cached_property
+    def ranks(self) -> "Ranks":
+        from tsplib.search.ranks import rank_samples
+
+        return rank_samples(self.values, self.id_order)
+
+    @cached_property
+    def columns(self) -> dict[Gene, int]:
+        return {gene: column for column, gene in enumerate(self.genes)}
+
+    def samples(self, rows: np.ndarray) -> Samples:
+        """By mask or by position."""
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Samples(self.values, self.columns, self.clinical, rows)
+
+    def relabelled(self, labels: np.ndarray) -> Self:
+        """The same samples under other labels, keeping the ranks."""
+        other = copy.copy(self)
+        other.labels = labels
+        return other
+
+    def targets(self) -> range:
+        """The classes that are set against the rest: one of two, or each of many."""
+        return range(1 if len(self.classes) == 2 else 0, len(self.classes))
+
+    def everyone(self) -> np.ndarray:
+        """The masks of a plain fit: one, holding all samples."""
+        return np.ones((1, len(self.labels)), bool)
+
+
+def encode(values: Sequence[Any]) -> np.ndarray:
+    """Integer codes in order of first appearance, so that no code depends on a name."""
+    codes: dict[Any, int] = {}
+    return np.array([codes.setdefault(value, len(codes)) for value in values], np.intp)

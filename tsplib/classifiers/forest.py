@@ -1,0 +1,75 @@
+"""A random forest on the comparisons of each class's leading pairs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from tsplib.classifiers.base import Calls, FoldMethod, Pair, Rule, calls_by_highest, check_count
+from tsplib.classifiers.data import Label, Samples, Training
+from tsplib.classifiers.ensemble import Ensemble, flatten, grow
+from tsplib.classifiers.ktsp import KTSP
+from tsplib.classifiers.pair_search import Narrowing
+from tsplib.classifiers.votes import compare
+
+
+def distinct_pairs(rule: Rule) -> list[Pair]:
+    """A pair that is in two classes' panels makes one feature."""
+    first: dict[object, Pair] = {}
+    for pair in rule.listed_pairs():
+        first.setdefault((pair.gene_a, pair.gene_b), pair)
+    return list(first.values())
+
+
+def pair_features(samples: Samples, pairs: Sequence[Pair]) -> np.ndarray:
+    """1 where A < B, 0 where not, NaN where a value is missing."""
+    less, voting = compare(samples, pairs)
+    return np.where(voting, less, np.nan)
+
+
+@dataclass(frozen=True)
+class Forest(Rule):
+    pairs: Sequence[Pair]
+    trees: Ensemble
+    kind: Literal["forest"] = "forest"
+
+    def listed_pairs(self) -> Sequence[Pair]:
+        return self.pairs
+
+    def check(self, classes: Sequence[Label]) -> None:
+        super().check(classes)
+        self.trees.check(len(self.pairs), len(classes))
+
+    def call(self, samples: Samples, classes: Sequence[Label]) -> Calls:
+        features = pair_features(samples, self.pairs)
+        return calls_by_highest(self.trees.class_shares(features), ~np.isnan(features).all(axis=1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairForest(Narrowing, FoldMethod):
+    name: ClassVar[str] = "forest"
+    slow: ClassVar[bool] = True
+
+    k: int | str = "auto"
+    n_trees: int = 200
+    random_state: int = 0
+
+    def __post_init__(self) -> None:
+        self._panel()
+        check_count("n_trees", self.n_trees, 1)
+
+    def _panel(self) -> KTSP:
+        return KTSP(k=self.k, **self.narrowing())
+
+    def check(self, data: Training, masks: np.ndarray) -> None:
+        self.candidates(data)
+
+    def fit_batch(self, data: Training, masks: np.ndarray) -> Iterator[Rule]:
+        for mask, panel in zip(masks, self._panel().fit(data, masks), strict=True):
+            pairs = distinct_pairs(panel)
+            features, labels = pair_features(data.samples(mask), pairs), data.labels[mask]
+            forest = grow(
+                features, labels, self.n_trees, self.random_state, class_weight="balanced"
+            )
+            yield Forest(pairs, flatten(forest))

@@ -1,0 +1,77 @@
+"""k-TSP: the first k disjoint pairs vote; with many classes, one panel per class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tsplib.classifiers.base import Method, Pair, Rule, check_count, check_share
+from tsplib.classifiers.data import Training
+from tsplib.classifiers.pair_search import Counts, Narrowing, against_rest, count_chosen, find
+from tsplib.classifiers.panel_size import choose_panel_size
+from tsplib.classifiers.votes import Votes
+from tsplib.errors import InputError
+from tsplib.progress import progress
+from tsplib.shards import Shard
+
+MOST_PAIRS = 1000  # the leaders of a fold can reach 8 k**2 rows
+
+
+@dataclass(frozen=True, kw_only=True)
+class KTSP(Narrowing, Method):
+    name: ClassVar[str] = "ktsp"
+
+    k: int | str = "auto"
+    max_k: int = 25
+    margin: float = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.k != "auto":
+            check_count("k, unless 'auto',", self.k, 1)
+        check_count("max_k", self.max_k, 1)
+        check_share("margin", self.margin)
+        if self.depth > MOST_PAIRS:
+            raise InputError(f"a panel is limited to {MOST_PAIRS:,} pairs, not {self.depth:,}")
+
+    @property
+    def depth(self) -> int:
+        return int(self.max_k if self.k == "auto" else self.k)
+
+    def check(self, data: Training, masks: np.ndarray) -> None:
+        self.candidates(data)
+
+    def search(self, data: Training, masks: np.ndarray, shard: Shard) -> list[np.ndarray]:
+        with progress("searching gene pairs", len(data.targets()), share=1):
+            labellings = (against_rest(data.labels, target, masks) for target in data.targets())
+            return [find(data, self.query(data, x, depth=self.depth), shard) for x in labellings]
+
+    def select(self, data: Training, masks: np.ndarray, shards: Sequence[Any]) -> list[Rule]:
+        found = {
+            target: count_chosen(data, against_rest(data.labels, target, masks), parts, self.depth)
+            for target, parts in zip(data.targets(), zip(*shards, strict=True), strict=True)
+        }
+        n_genes = len(self.candidates(data)[0])
+        return [
+            self._rule(data, mask, {target: found[target][fold] for target in found}, n_genes)
+            for fold, mask in enumerate(masks)
+        ]
+
+    def _rule(
+        self, data: Training, mask: np.ndarray, found: dict[int, list[Counts]], n_genes: int
+    ) -> Rule:
+        # Classes go by first appearance, so that no tie depends on their names.
+        appearing = list(dict.fromkeys(data.labels[mask].tolist()))
+        pairs: list[Pair] = []
+        for target in (target for target in appearing if target in found):
+            panel = [counts for counts in found[target] if counts.score()[0]]
+            if self.k == "auto" and panel:
+                panel = panel[: choose_panel_size(panel, n_genes)]
+            pairs += [counts.pair(data, target) for counts in panel]
+        if not pairs:  # no pair tells the classes apart: always call the largest
+            sizes = np.bincount(data.labels[mask])
+            largest = data.classes[max(appearing, key=lambda label: sizes[label])]
+            best = found[1][0].pair(data, 1)
+            pairs = [replace(best, if_less=largest, otherwise=largest)]
+        return Votes(pairs, float(self.margin))

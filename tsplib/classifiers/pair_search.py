@@ -1,0 +1,135 @@
+"""The link between classifiers and the search: narrowing, labellings, and pairs with counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from operator import truediv
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tsplib.classifiers.base import Pair, check_count
+from tsplib.classifiers.data import Gene, Training
+from tsplib.errors import InputError, listing
+from tsplib.parallel import pieces
+from tsplib.search.bits import WORD, count_set, pack_bits
+from tsplib.search.query import Query
+from tsplib.shards import WHOLE, Shard
+
+
+@dataclass(frozen=True, kw_only=True)
+class Narrowing:
+    """The options, common to all pair classifiers, that restrict which pairs are searched."""
+
+    top_genes: int | None = None
+    genes: Sequence[Gene] | None = None
+    allowed_pairs: Sequence[Sequence[Gene]] | None = None
+
+    def __post_init__(self) -> None:
+        if self.top_genes is not None:
+            check_count("top_genes", self.top_genes, 2)
+        if self.top_genes is not None and self.allowed_pairs is not None:
+            raise InputError("top_genes and allowed_pairs cannot be combined: no pair may be left")
+
+    def narrowing(self) -> dict[str, Any]:
+        return {option.name: getattr(self, option.name) for option in fields(Narrowing)}
+
+    def candidates(self, data: Training) -> tuple[np.ndarray, np.ndarray | None]:
+        """The genes to search and the pairs allowed, as places in id order."""
+        if len(data.genes) < 2:
+            raise InputError(f"a pair needs two genes, but there is {len(data.genes)} feature(s)")
+        genes = np.arange(len(data.genes))
+        if self.genes is not None:
+            genes = np.setdiff1d(_places(data, list(self.genes)), [-1])
+            if len(genes) < 2:
+                raise _too_few("two of the listed genes", self.genes, data)
+        if self.allowed_pairs is None:
+            return genes, None
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in self.allowed_pairs):
+            raise InputError("allowed_pairs must be a list of (gene, gene)")
+        listed = [gene for pair in self.allowed_pairs for gene in pair]
+        pairs = _places(data, listed).reshape(-1, 2)
+        pairs = pairs[np.isin(pairs, genes).all(axis=1) & (pairs[:, 0] != pairs[:, 1])]
+        if not len(pairs):
+            raise _too_few("one of the allowed pairs", listed, data)
+        return np.unique(pairs), pairs
+
+    def query(self, data: Training, labels: np.ndarray, **settings: Any) -> Query:
+        genes, allowed = self.candidates(data)
+        return Query(labels, genes, top_genes=self.top_genes, allowed=allowed, **settings)
+
+
+def _places(data: Training, genes: Sequence[Gene]) -> np.ndarray:
+    place = np.append(np.argsort(data.id_order), -1)
+    return place[[data.columns.get(gene, -1) for gene in genes]]
+
+
+def _too_few(what: str, listed: Sequence[Gene], data: Training) -> InputError:
+    return InputError(
+        f"the data must hold at least {what}; the list has {listing(listed, 3)} "
+        f"and the data has {listing(data.genes, 3)}"
+    )
+
+
+class Counts(NamedTuple):
+    """A pair's training samples with A < B (a in class 1, b in class 0), and the class sizes."""
+
+    column_a: int
+    column_b: int
+    a: int
+    b: int
+    n1: int
+    n0: int
+
+    def score(self, weighted: bool = True) -> tuple[int, int]:
+        """Delta, or else gamma, as numerator and denominator."""
+        _, _, a, b, n1, n0 = self
+        if weighted:
+            return abs(a * n0 - b * n1), n0 * n1
+        return 2 * (max(a, b) + max(n1 - a, n0 - b)) - n0 - n1, 2 * (n0 + n1)
+
+    def pair(self, data: Training, target: int, weighted: bool = True) -> Pair:
+        """The pair's rule for the class `target` against the rest."""
+        if weighted:
+            if_less = self.a * self.n0 > self.b * self.n1
+            otherwise = not if_less
+        else:
+            if_less, otherwise = self.a >= self.b, self.n1 - self.a >= self.n0 - self.b
+        calls = (data.classes[0] if len(data.classes) == 2 else None, data.classes[target])
+        genes = data.genes[self.column_a], data.genes[self.column_b]
+        return Pair(*genes, truediv(*self.score(weighted)), calls[if_less], calls[otherwise])
+
+
+def against_rest(labels: np.ndarray, target: int, masks: np.ndarray) -> np.ndarray:
+    """The search's labellings for one class against the rest, within each mask."""
+    return np.where(masks, (labels == target).astype(np.int8), np.int8(-1))
+
+
+def find(data: Training, query: Query, shard: Shard = WHOLE) -> np.ndarray:
+    from tsplib.search.engine import find_leaders
+
+    return find_leaders(data.ranks, query, shard)
+
+
+def count_chosen(
+    data: Training, labels: np.ndarray, shards: Sequence[np.ndarray], depth: int
+) -> list[list[Counts]]:
+    """Each labelling's disjoint pairs, best first, from what `find` gave for each shard."""
+    from tsplib.search.engine import choose_pairs
+
+    tasks, places = choose_pairs(shards, depth)
+    columns = data.id_order[places]
+    # Folds mostly choose the same pairs, so each distinct pair is compared once.
+    distinct, which = np.unique(columns @ [len(data.genes), 1], return_inverse=True)
+    first, second = np.divmod(distinct, len(data.genes))
+    less = np.empty((len(distinct), -(-len(data.labels) // WORD)), np.int32)
+    for part in pieces(len(distinct), len(data.labels)):
+        less[part] = pack_bits((data.values[:, first[part]] < data.values[:, second[part]]).T)
+    members = np.stack([pack_bits(labels == 1), pack_bits(labels == 0)], axis=1)
+    counts = np.empty((len(tasks), 2), np.int64)
+    for part in pieces(len(tasks), less.shape[1]):
+        counts[part] = count_set(less[which[part], None] & members[tasks[part]])
+    table = np.column_stack([columns, counts, count_set(members)[tasks]]).tolist()
+    chosen: list[list[Counts]] = [[] for _ in labels]
+    for task, row in zip(tasks.tolist(), table, strict=True):
+        chosen[task].append(Counts._make(row))
+    return chosen

@@ -1,0 +1,100 @@
+"""The rule of every TSP and k-TSP classifier: pairs that vote."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from tsplib.classifiers.base import NO_CALL, Calls, Pair, Rule, require, two_class_calls
+from tsplib.classifiers.data import Label, Samples
+
+
+def compare(samples: Samples, pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
+    """Samples x pairs: whether A < B, and whether both values are there."""
+    first = samples.expression([pair.gene_a for pair in pairs])
+    second = samples.expression([pair.gene_b for pair in pairs])
+    less = first < second
+    return less, less | (first >= second)
+
+
+def votes_for(label: Label, pairs: Sequence[Pair], less: np.ndarray) -> np.ndarray:
+    if_less = np.array([pair.if_less == label for pair in pairs], bool)
+    otherwise = np.array([pair.otherwise == label for pair in pairs], bool)
+    return (less & if_less) | (~less & otherwise)
+
+
+@dataclass(frozen=True)
+class Votes(Rule):
+    """The pairs are in order of rank; with many classes, panel after panel."""
+
+    pairs: Sequence[Pair]
+    margin: float = 0.0  # no call where the lead in vote share is below this
+    kind: Literal["votes"] = "votes"
+
+    def listed_pairs(self) -> Sequence[Pair]:
+        return self.pairs
+
+    def behaviour(self) -> Hashable:
+        if len(self.pairs) > 1:
+            return id(self)
+        (pair,) = self.pairs
+        return pair.gene_a, pair.gene_b, pair.if_less, pair.otherwise, self.margin
+
+    def check(self, classes: Sequence[Label]) -> None:
+        super().check(classes)
+        require(self.pairs, "no pair")
+        require(0 <= self.margin <= 1, "a margin outside 0 to 1")
+        require(all((p.if_less, p.otherwise) != (None, None) for p in self.pairs), "a mute pair")
+
+    def call(self, samples: Samples, classes: Sequence[Label]) -> Calls:
+        less, voting = compare(samples, self.pairs)
+        decide = self._majority if len(classes) == 2 else self._highest_share
+        calls = decide(less, voting, classes)
+        if self.margin == 0:
+            return calls
+        unsure = ~reaches_margin(calls.scores, self.margin)
+        details = {"without_margin": calls.prediction}
+        return replace(
+            calls, prediction=np.where(unsure, NO_CALL, calls.prediction), details=details
+        )
+
+    def _majority(self, less: np.ndarray, voting: np.ndarray, classes: Sequence[Label]) -> Calls:
+        positive = votes_for(classes[1], self.pairs, less) & voting
+        n_positive, n_voting = positive.sum(axis=1), voting.sum(axis=1)
+        best_ranked = positive[np.arange(len(less)), voting.argmax(axis=1)]
+        call = np.where(2 * n_positive == n_voting, best_ranked, 2 * n_positive > n_voting)
+        return two_class_calls(call, n_positive / np.where(n_voting > 0, n_voting, np.nan))
+
+    def _highest_share(
+        self, less: np.ndarray, voting: np.ndarray, classes: Sequence[Label]
+    ) -> Calls:
+        """Ties go to the Delta-weighted share, then to the panel listed first."""
+        owners = [classes.index(pair.owner) for pair in self.pairs]
+        deltas = np.array([pair.score for pair in self.pairs])
+        shares = np.zeros((len(less), len(classes)))
+        call = np.full(len(less), NO_CALL)
+        best_share, best_weighted = np.full((2, len(less)), -1.0)
+        for owner in dict.fromkeys(owners):
+            panel = np.flatnonzero(np.equal(owners, owner))
+            able = voting[:, panel]
+            given = votes_for(classes[owner], [self.pairs[i] for i in panel], less[:, panel]) & able
+            shares[:, owner] = share = _share(given.sum(axis=1), able.sum(axis=1))
+            # Rounded, so that the order of summation settles no tie.
+            weighted = _share(given @ deltas[panel], able @ deltas[panel]).round(12)
+            wins = (share > best_share) | ((share == best_share) & (weighted > best_weighted))
+            call[wins], best_share[wins], best_weighted[wins] = owner, share[wins], weighted[wins]
+        silent = ~voting.any(axis=1)
+        call[silent], shares[silent] = NO_CALL, np.nan
+        return Calls(call, shares)
+
+
+def _share(given: np.ndarray, able: np.ndarray) -> np.ndarray:
+    """A panel that cannot vote speaks neither for its class nor against it."""
+    return np.divide(given, able, out=np.full(len(able), 0.5), where=able > 0)
+
+
+def reaches_margin(shares: np.ndarray, margin: float) -> np.ndarray:
+    """Whether the best vote share leads the next by `margin`; with two classes, |f| >= margin."""
+    ordered = np.sort(shares, axis=1)
+    return ordered[:, -1] - ordered[:, -2] >= margin - 1e-12

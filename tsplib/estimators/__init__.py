@@ -1,0 +1,1 @@
+"""The Python front, in the manner of scikit-learn."""

@@ -1,0 +1,137 @@
+"""Users' X and y as the library's records.
+
+scikit-learn's own handling of a DataFrame looks at every column in Python, which takes longer
+than the search. So the frame is taken apart here, and only its array is passed on.
+"""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute
+from sklearn.utils import assert_all_finite, check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from tsplib.classifiers.data import Gene, Training, encode
+from tsplib.errors import InputError, listing
+
+log = logging.getLogger("tsplib")
+
+
+@dataclass(frozen=True)
+class Features:
+    values: np.ndarray  # samples x genes
+    genes: Sequence[Gene]
+    clinical: dict[Gene, np.ndarray]
+    columns: pd.Index  # all of X's, genes and clinical
+    named: bool
+    index: pd.Index
+
+
+def read_features(X: Any, clinical: Sequence[Gene] = ()) -> Features:
+    """Columns that share an id merge by their maximum."""
+    is_frame = isinstance(X, pd.DataFrame)
+    named = is_frame and not X.columns.equals(pd.RangeIndex(X.shape[1]))
+    if not is_frame and not len(clinical):
+        values = _numbers(X)
+        columns = pd.RangeIndex(values.shape[1])
+        return Features(values, range(len(columns)), {}, columns, False, pd.RangeIndex(len(values)))
+    frame = X if is_frame else pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False))
+    if frame.columns.inferred_type not in ("string", "integer", "empty"):
+        frame = frame.set_axis([str(name) for name in frame.columns], axis=1)
+    columns = frame.columns
+    if lacking := [name for name in clinical if name not in columns]:
+        raise InputError(f"X lacks the clinical column(s) {listing(lacking)}")
+    cells = {name: frame[name].to_numpy(object, na_value=None) for name in clinical}
+    if cells:
+        frame = frame.drop(columns=list(cells))
+    values, genes = _numbers(frame), frame.columns
+    if not genes.is_unique:
+        merged = pd.DataFrame(values.T, index=genes).groupby(level=0, sort=False).max()
+        values, genes = merged.to_numpy().T, merged.index
+    return Features(values, genes.tolist(), cells, columns, named, frame.index)
+
+
+def _numbers(X: Any) -> np.ndarray:
+    if isinstance(X, pd.DataFrame):
+        array = X.to_numpy()
+        if array.dtype == object:
+            array = _mixed_numbers(X)
+        X = array
+    return check_array(X, dtype="numeric", ensure_all_finite=False)
+
+
+def _mixed_numbers(frame: pd.DataFrame) -> np.ndarray:
+    try:
+        return frame.astype(object).where(frame.notna(), np.nan).to_numpy(float)
+    except ValueError as error:
+        text = frame.select_dtypes(exclude=["number", "bool"]).columns
+        raise InputError(
+            f"X must hold numbers, but see column(s) {listing(text)}: {error}"
+        ) from None
+
+
+def read_training(features: Features, y: Any, groups: Any) -> tuple[Training, np.ndarray]:
+    """Also returns the classes as given."""
+    if y is None:
+        raise InputError("the classifier requires y to be passed, but the target y is None")
+    y = per_sample(y, features.index, "y")
+    assert_all_finite(y, input_name="y")
+    # Whole numbers held as objects are labels too.
+    check_classification_targets(pd.Series(y).infer_objects() if y.dtype == object else y)
+    values, genes, rows = _without_gaps(features)
+    classes, labels = np.unique(y[rows], return_inverse=True)
+    if groups is not None:
+        groups = encode(per_sample(groups, features.index, "groups")[rows].tolist())
+    data = Training(
+        values=values,
+        genes=genes,
+        id_order=_id_order(genes) if features.named else np.arange(len(genes)),
+        classes=[x.item() if isinstance(x, np.generic) else x for x in classes.tolist()],
+        labels=labels,
+        groups=groups,
+        clinical={name: cells[rows] for name, cells in features.clinical.items()},
+    )
+    return data, classes
+
+
+def _without_gaps(features: Features) -> tuple[np.ndarray, Sequence[Gene], Any]:
+    """Leave out the genes with a missing value or, if that leaves no pair, the samples."""
+    values, genes = features.values, features.genes
+    if values.dtype.kind != "f" or not np.isnan(values.min()):
+        return values, genes, slice(None)
+    gaps = np.isnan(values)
+    whole_genes, whole_samples = (np.flatnonzero(~gaps.any(axis=axis)) for axis in (0, 1))
+    if len(whole_genes) >= 2:
+        log.warning("left out %d gene(s) with a missing value", len(genes) - len(whole_genes))
+        return values[:, whole_genes], [genes[column] for column in whole_genes], slice(None)
+    if not len(whole_samples):
+        raise InputError("too many missing values (NaN): no two genes and no sample are complete")
+    log.warning("left out sample(s) with missing values: %s", listing(features.index[gaps.any(1)]))
+    return values[whole_samples], genes, whole_samples
+
+
+def per_sample(column: Any, index: pd.Index, name: str) -> np.ndarray:
+    """A Series with X's sample ids is joined by id; all else goes by position."""
+    if isinstance(column, pd.Series) and not column.index.equals(index):
+        by_id = column.index.inferred_type == index.inferred_type == "string"
+        if by_id and column.index.is_unique and (known := index.isin(column.index)).any():
+            if not known.all():
+                raise InputError(f"{name} has no entry for sample(s) {listing(index[~known])}")
+            column = column.loc[index]
+    array = column_or_1d(np.asarray(column), warn=True)
+    if len(array) != len(index):
+        raise InputError(f"X has {len(index)} samples (rows), but {name} has {len(array)}")
+    if (gaps := pd.isna(array)).any():
+        raise InputError(f"{name} is missing (NaN) for sample(s) {listing(index[gaps])}")
+    return array
+
+
+def _id_order(genes: Sequence[Gene]) -> np.ndarray:
+    """By code point, which is the order of UTF-8 bytes."""
+    ids = pa.array(genes).cast(pa.large_string())
+    return pyarrow.compute.sort_indices(ids).to_numpy().astype(np.intp)

@@ -1,0 +1,1 @@
+"""Held-out calls, their measures, and tests against chance."""

@@ -1,0 +1,47 @@
+"""Trade-offs read from held-out calls: abstaining at a margin, and profiling fewer patients."""
+
+from typing import Any
+
+import numpy as np
+
+from tsplib.classifiers.base import Calls
+from tsplib.classifiers.margin import margin_bound
+from tsplib.classifiers.stepwise import is_sent
+from tsplib.classifiers.votes import reaches_margin
+from tsplib.evaluation.held_out import HeldOut
+
+_GRID = np.arange(21) / 20
+_ALPHA = 0.05
+
+
+def coverage_curve(
+    calls: HeldOut, training: Calls, labels: np.ndarray, n_genes: int
+) -> list[dict[str, Any]]:
+    """At each margin of a vote: the share called, the error among those, and the margin bound.
+
+    The bound, for two classes, is on the rule that made the `training` calls; its base rules are
+    the ordered pairs with either call.
+    """
+    wrong = calls.details.get("without_margin", calls.prediction) != calls.truth
+    lead = 2 * training.scores[np.arange(len(labels)), labels] - 1
+    rows = []
+    for margin in _GRID:
+        called = reaches_margin(calls.scores, margin)
+        bound = np.nan
+        if margin > 0 and calls.scores.shape[1] == 2:
+            short = float(np.mean(lead < margin - 1e-12))
+            bound = margin_bound(short, margin, len(labels), 2 * n_genes * (n_genes - 1), _ALPHA)
+        error = wrong[called].mean() if called.any() else np.nan
+        rows.append({"margin": margin, "coverage": called.mean(), "error": error, "bound": bound})
+    return rows
+
+
+def stepwise_curve(calls: HeldOut) -> list[dict[str, Any]]:
+    """Accuracy against the share sent for profiling, had the cut been set for each share."""
+    rows = []
+    for share in _GRID:
+        sent = is_sent(calls.details["share_ahead"], share)
+        prediction = np.where(sent, calls.details["stage2"], calls.details["stage1"])
+        right = prediction == calls.truth
+        rows.append({"share": share, "sent": sent.mean(), "accuracy": right.mean()})
+    return rows

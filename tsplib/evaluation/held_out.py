@@ -1,0 +1,59 @@
+"""The calls that each fold's rule makes on the samples it has not seen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from tsplib.classifiers.base import Calls, Method, Rule
+from tsplib.classifiers.data import Training, encode
+from tsplib.evaluation.splits import Folds
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """One entry per call, by repeat and then by sample."""
+
+    sample: np.ndarray
+    fold: np.ndarray
+    repeat: np.ndarray
+    truth: np.ndarray
+    prediction: np.ndarray
+    scores: np.ndarray
+    details: Mapping[str, np.ndarray]
+
+    @classmethod
+    def of_one_rule(cls, calls: Calls, truth: np.ndarray, rows: np.ndarray) -> "HeldOut":
+        zeros = np.zeros(len(truth), int)
+        columns = rows, zeros, zeros + 1, truth
+        return cls(*columns, calls.prediction, calls.scores, calls.details)
+
+
+def call_held_out(data: Training, folds: Folds, rules: Sequence[Rule]) -> HeldOut:
+    fold, sample = np.nonzero(folds.test)
+    behaviour = encode([rule.behaviour() for rule in rules])[fold]
+    together = np.argsort(behaviour, kind="stable")
+    fold, sample = fold[together], sample[together]
+    edges = [0, *np.flatnonzero(np.diff(behaviour[together])) + 1, len(fold)]
+    calls = [
+        rules[fold[start]].call(data.samples(sample[start:stop]), data.classes)
+        for start, stop in pairwise(edges)
+    ]
+    order = np.lexsort((sample, folds.repeats[fold]))
+    return HeldOut(
+        sample=sample[order],
+        fold=fold[order],
+        repeat=folds.repeats[fold][order],
+        truth=data.labels[sample][order],
+        prediction=np.concatenate([call.prediction for call in calls])[order],
+        scores=np.concatenate([call.scores for call in calls])[order],
+        details={
+            name: np.concatenate([call.details[name] for call in calls])[order]
+            for name in calls[0].details
+        },
+    )
+
+
+def cross_validate(method: Method, data: Training, folds: Folds) -> HeldOut:
+    return call_held_out(data, folds, method.fit(data, folds.train))

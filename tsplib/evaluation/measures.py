@@ -1,0 +1,69 @@
+"""Measures of pooled held-out calls. A sample without a call counts as wrong."""
+
+import numpy as np
+
+from tsplib.classifiers.base import NO_CALL
+from tsplib.evaluation.held_out import HeldOut
+
+
+def recalls(truth: np.ndarray, prediction: np.ndarray, n_classes: int) -> np.ndarray:
+    """NaN for a class with no sample."""
+    sizes = np.bincount(truth, minlength=n_classes)
+    return np.bincount(truth, truth == prediction, n_classes) / np.where(sizes, sizes, np.nan)
+
+
+def balanced_accuracy(truth: np.ndarray, prediction: np.ndarray, n_classes: int) -> float:
+    return float(np.nanmean(recalls(truth, prediction, n_classes)))
+
+
+def roc_curve(members: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """False and true positive rates as the cut comes down. A missing score counts as 1/2."""
+    level = np.unique(-np.nan_to_num(scores, nan=0.5), return_inverse=True)[1]
+    false, true = (np.cumsum(np.bincount(level + 1, side)) for side in (~members, members))
+    return false / false[-1], true / true[-1]
+
+
+def auc(truth: np.ndarray, scores: np.ndarray) -> float:
+    """With more than two classes, the mean over each class against the rest."""
+    present = np.unique(truth)
+    if len(present) < 2:
+        return np.nan
+    curves = (roc_curve(truth == label, scores[:, label]) for label in present)
+    return float(np.mean([np.trapezoid(true, false) for false, true in curves]))
+
+
+def exact_interval(correct: int, n: int) -> tuple[float, float]:
+    """Clopper and Pearson's 95% interval. It needs independent calls by one rule."""
+    from scipy.special import betaincinv
+
+    low = betaincinv(correct, n - correct + 1, 0.025) if correct else 0.0
+    high = betaincinv(correct + 1, n - correct, 0.975) if correct < n else 1.0
+    return float(low), float(high)
+
+
+def measure_repeats(calls: HeldOut) -> list[dict[str, float]]:
+    """Each repeat's measures; `recall_<code>` is each class's recall."""
+    n_classes = calls.scores.shape[1]
+    rows = []
+    for repeat in np.unique(calls.repeat):
+        chosen = calls.repeat == repeat
+        truth, prediction = calls.truth[chosen], calls.prediction[chosen]
+        recall = recalls(truth, prediction, n_classes)
+        specificity, sensitivity = recall if n_classes == 2 else (np.nan, np.nan)
+        correct = int((truth == prediction).sum())
+        rows.append(
+            {
+                "n": len(truth),
+                "correct": correct,
+                "no_call": int((prediction == NO_CALL).sum()),
+                "accuracy": correct / len(truth),
+                "balanced_accuracy": balanced_accuracy(truth, prediction, n_classes),
+                "sensitivity": sensitivity,
+                "specificity": specificity,
+                "r1": 1 - correct / len(truth),
+                "r2": float((1 - recall).sum()),
+                "auc": auc(truth, calls.scores[chosen]),
+            }
+            | {f"recall_{code}": value for code, value in enumerate(recall)}
+        )
+    return rows

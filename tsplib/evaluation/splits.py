@@ -1,0 +1,89 @@
+"""Which samples train and which are held out. No group is ever on both sides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsplib.classifiers.base import check_count
+from tsplib.classifiers.data import Training, encode
+from tsplib.classifiers.folds import deal_folds, group_strata
+from tsplib.errors import InputError
+
+DEFAULT_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Folds:
+    """One evaluation: a row per fold."""
+
+    names: Sequence[str]
+    repeats: np.ndarray  # from 1
+    train: np.ndarray  # folds x samples
+    test: np.ndarray
+
+    @classmethod
+    def holding_out(cls, names: Sequence[str], test: np.ndarray, per_repeat: int = 0) -> "Folds":
+        return cls(names, 1 + np.arange(len(test)) // (per_repeat or len(test)), ~test, test)
+
+
+def leave_one_out(data: Training, unit_names: Sequence[str]) -> Folds:
+    """One fold per sample or, with groups, per group; `unit_names` has each sample's."""
+    units = group_strata(data.labels, data.groups)[0]
+    first = np.unique(units, return_index=True)[1]
+    test = units == np.arange(len(first))[:, None]
+    return checked(data, Folds.holding_out([unit_names[i] for i in first], test), "leave-one-out")
+
+
+def k_fold(data: Training, n_folds: int | None, repeats: int, seed: int) -> Folds:
+    """Stratified folds: by default 5, or as many as the smallest class and the groups allow."""
+    sizes = np.bincount(data.labels)
+    if n_folds is None:
+        n_units = len(group_strata(data.labels, data.groups)[1])
+        n_folds = max(2, min(DEFAULT_FOLDS, int(sizes.min()), n_units))
+    check_count("the number of folds", n_folds, 2)
+    check_count("the number of repeats", repeats, 1)
+    if n_folds > sizes.min():
+        raise InputError(
+            f"too many folds: class {data.classes[sizes.argmin()]!r} has {sizes.min()} "
+            f"sample(s), too few for {n_folds} folds"
+        )
+    rng = np.random.default_rng(seed)
+    dealt = [_deal(data, n_folds, rng) for _ in range(repeats)]
+    test = np.concatenate([folds == np.arange(n_folds)[:, None] for folds in dealt])
+    names = [f"r{r + 1}f{f + 1}" for r in range(repeats) for f in range(n_folds)]
+    return checked(data, Folds.holding_out(names, test, n_folds), "k-fold cross-validation")
+
+
+def holdout(data: Training, is_test: Sequence[bool] | None, seed: int) -> Folds:
+    """The given split, or else a stratified third."""
+    test = (
+        _deal(data, 3, np.random.default_rng(seed)) == 0 if is_test is None else np.array(is_test)
+    )
+    if not test.any():
+        raise InputError("the hold-out split has no test sample")
+    return checked(data, Folds.holding_out(["holdout"], test[None]), "the hold-out split")
+
+
+def _deal(data: Training, n_folds: int, rng: np.random.Generator) -> np.ndarray:
+    # Classes go by first appearance, so that renaming one moves no sample.
+    return deal_folds(encode(data.labels.tolist()), data.groups, n_folds, rng)
+
+
+def checked(data: Training, folds: Folds, what: str) -> Folds:
+    for code, label in enumerate(data.classes):
+        members = data.labels == code
+        if not folds.train[:, members].any(axis=1).all():
+            where = "" if data.groups is None else f" in {len(set(data.groups[members]))} group(s)"
+            raise InputError(
+                f"class {label!r} is too small for {what}: it has {members.sum()} "
+                f"sample(s){where}, and a training set would have none"
+            )
+    groups = np.arange(len(data.labels)) if data.groups is None else data.groups
+    for train, test in zip(folds.train, folds.test, strict=True):
+        trained = np.zeros(groups.max() + 1, bool)
+        trained[groups[train]] = True
+        if trained[groups[test]].any():
+            unit = "sample" if data.groups is None else "group"
+            raise InputError(f"{what} puts a {unit} on both sides, which would leak its label")
+    return folds

@@ -1,0 +1,34 @@
+"""Result tables as TSV that a spreadsheet opens safely."""
+
+import csv
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TextIO
+
+from tsplib.files import StrPath, replacing
+
+Row = Mapping[str, Any]
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
+
+def cell(value: Any) -> str:
+    """Text that would start a formula gets a leading apostrophe. A gap is an empty cell."""
+    if isinstance(value, str):
+        formula = value.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(value)
+        return f"'{value}" if formula else value
+    if value is None or value != value:
+        return ""
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def print_table(header: Iterable[str], rows: Iterable[Iterable[Any]], stream: TextIO) -> None:
+    writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+    writer.writerow(map(cell, header))
+    writer.writerows(map(cell, row) for row in rows)
+
+
+def write_table(path: StrPath, rows: Sequence[Row], header: Sequence[str] = ()) -> None:
+    """The columns are `header`, then any others in order of appearance."""
+    names = list(dict.fromkeys([*header, *(name for row in rows for name in row)]))
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        print_table(names, (map(row.get, names) for row in rows), stream)

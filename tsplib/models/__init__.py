@@ -1,0 +1,1 @@
+"""A fitted classifier outside training: its file, and its use on new samples."""

@@ -1,0 +1,96 @@
+"""The model file: versioned JSON that a person can read, checked in full when it is opened."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+
+from tsplib import __version__
+from tsplib.classifiers.clinical import Foreign
+from tsplib.errors import InputError
+from tsplib.files import StrPath, write_text
+from tsplib.models.model import Model
+
+FORMAT, FORMAT_VERSION = "tsplib-model", 1
+_MOST_BYTES = 1 << 30
+
+
+@with_config(ConfigDict(extra="forbid", ser_json_inf_nan="strings"))
+@dataclass(frozen=True)
+class _Content(Model):
+    pass
+
+
+@cache
+def _adapter() -> TypeAdapter[Any]:
+    return TypeAdapter(_Content)
+
+
+def write_model(model: Model, path: StrPath) -> None:
+    if isinstance(getattr(model.rule, "stage1", None), Foreign):
+        raise InputError(
+            "a stepwise model can be saved only with stage1='forest' or 'logistic': "
+            "other estimators would need a pickle"
+        )
+    header = {"format": FORMAT, "format_version": FORMAT_VERSION, "tsplib_version": __version__}
+    content = _Content(**{name: getattr(model, name) for name in Model.__annotations__})
+    text = _adapter().dump_json(content, fallback=lambda value: np.asarray(value).tolist())
+    write_text(path, _readable(header | json.loads(text)) + "\n")
+
+
+def read_model(path: StrPath) -> Model:
+    try:
+        if Path(path).stat().st_size > _MOST_BYTES:
+            raise InputError(f"{path}: not a tsplib model: it is larger than 1 GiB")
+        content = json.loads(Path(path).read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: cannot read the model: {error.strerror}") from None
+    except (UnicodeDecodeError, json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: not a tsplib model, or a damaged one: {error}") from None
+    if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
+        raise InputError(f'{path}: not a tsplib model: it lacks "format": "{FORMAT}"')
+    version, writer = content.pop("format_version", None), content.pop("tsplib_version", "?")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(
+            f"{path}: this model is from a newer tsplib ({writer}, format version {version}); "
+            f"tsplib {__version__} reads up to version {FORMAT_VERSION}, so upgrade it"
+        )
+    try:
+        if version != FORMAT_VERSION:
+            raise ValueError(f"its format_version is {version!r}")
+        model = Model(**vars(_adapter().validate_json(json.dumps(content))))
+        model.check()
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: the model is damaged: {_fault(error)}") from None
+    return model
+
+
+def _fault(error: Exception) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    # A rule is tried as every kind; the faults that matter are those of the kind it claims.
+    faults = error.errors()
+    other_kinds = {fault["loc"][:-1] for fault in faults if fault["loc"][-1:] == ("kind",)}
+    own = [f for f in faults if not any(f["loc"][: len(kind)] == kind for kind in other_kinds)]
+    first = own[0] if own else {"loc": ("rule", "kind"), "msg": "unknown"}
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"  # type: ignore[call-overload]
+
+
+def _readable(value: Any, indent: str = "") -> str:
+    """JSON with one pair, or one list of numbers, on each line."""
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+    if not any(
+        isinstance(p, dict) or (isinstance(p, list) and isinstance(value, dict)) for p in parts
+    ):
+        return json.dumps(value, ensure_ascii=False)
+    inner = indent + "  "
+    if isinstance(value, dict):
+        lines = [f"{inner}{json.dumps(key)}: {_readable(v, inner)}" for key, v in value.items()]
+    else:
+        lines = [inner + _readable(item, inner) for item in value]
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    return opening + "\n" + ",\n".join(lines) + f"\n{indent}{closing}"

@@ -1,0 +1,1 @@
+"""Experiments from the two papers, and the simulated cohort."""

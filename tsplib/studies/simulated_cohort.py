@@ -1,0 +1,44 @@
+"""A simulated cohort with planted pairs, so that tsplib can be tried without any data."""
+
+import numpy as np
+
+from tsplib.cohort import Cohort
+from tsplib.errors import InputError
+
+
+def simulate(
+    samples: int = 80, genes: int = 2000, pairs: int = 5, effect: float = 2.5, seed: int = 0
+) -> Cohort:
+    """Genes PLANTED<i>A and PLANTED<i>B swap their order between the classes; the rest is noise.
+
+    Within a class, a planted pair's means are `effect` standard deviations apart. Each sample has
+    a scale of its own, which pair rules ignore. Age and stage go weakly with the class.
+    """
+    if genes < max(2, 2 * pairs):
+        raise InputError(f"{genes} genes cannot hold {pairs} planted pairs")
+    rng = np.random.default_rng(seed)
+    relapsed = rng.permutation(samples) < 0.4 * samples
+    levels = rng.normal(6, 2, genes)
+    levels[1 : 2 * pairs : 2] = levels[: 2 * pairs : 2]
+    log_values = levels + rng.normal(0, 0.5, (samples, genes))
+    swap = np.where(relapsed, -1, 1)[:, None] * np.tile([1, -1], pairs)
+    log_values[:, : 2 * pairs] += swap * effect * 0.5 / 2
+    values = (2 ** (log_values + rng.normal(0, 0.5, (samples, 1)))).round(2)
+
+    ids = [f"PLANTED{pair + 1}{side}" for pair in range(pairs) for side in "AB"]
+    ids += [f"NOISE{gene + 1:0{len(str(genes))}}" for gene in range(genes - 2 * pairs)]
+    order = sorted(range(genes), key=ids.__getitem__)
+    age = rng.normal(55 + 8 * relapsed, 9).round()
+    stage = np.array(["I", "II", "III"])[rng.binomial(2, 0.3 + 0.3 * relapsed)]
+    return Cohort(
+        values=values[:, order],
+        samples=[f"SIM{sample + 1:0{len(str(samples))}}" for sample in range(samples)],
+        genes=[ids[gene] for gene in order],
+        labels=np.where(relapsed, "relapse", "no relapse").tolist(),
+        positive="relapse",
+        clinical={"age": [f"{years:.0f}" for years in age], "stage": stage.tolist()},
+        notes=[
+            f"Simulated data, not patients: {pairs} planted pairs (PLANTED1A with PLANTED1B, and "
+            f"so on) among {genes:,} genes, seed {seed}."
+        ],
+    )
