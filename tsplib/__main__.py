@@ -1,0 +1,3 @@
+from tsplib.cli import main
+
+main()

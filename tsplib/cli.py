@@ -1,0 +1,120 @@
+"""The `tsplib` command. Each command imports what it needs, so that --help answers at once."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from tsplib import __version__
+from tsplib.errors import InputError
+from tsplib.pipeline.home import HOME
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)
+    if rest and options.command is not _run:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    options.rest = rest
+    try:
+        options.command(options)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="tsplib", description="Top-scoring-pair classifiers.")
+    parser.add_argument("--version", action="version", version=f"tsplib {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    init = commands.add_parser("init", help="write a commented config.yaml")
+    init.add_argument("folder", metavar="DIR", nargs="?", default=".", type=Path)
+    init.add_argument("--cns", action="store_true", help="the paper's reanalysis, not the demo")
+    init.set_defaults(command=_init)
+
+    run = commands.add_parser(
+        "run",
+        help="run the workflow",
+        usage="tsplib run CONFIG [--slurm] [snakemake flags]",
+        epilog="All other flags go to Snakemake, such as --cores 4, --keep-going or --dry-run.",
+        allow_abbrev=False,
+    )
+    run.add_argument("config", metavar="CONFIG", type=Path)
+    run.add_argument("--slurm", action="store_true", help="submit the jobs to SLURM")
+    run.set_defaults(command=_run)
+
+    inspect = commands.add_parser("inspect", help="show how the files are read")
+    inspect.add_argument("matrix", metavar="MATRIX")
+    inspect.add_argument("sheet", metavar="SHEET", nargs="?")
+    inspect.set_defaults(command=_inspect)
+
+    predict = commands.add_parser("predict", help="call new samples; TSV goes to stdout")
+    predict.add_argument("model", metavar="MODEL")
+    predict.add_argument("matrix", metavar="MATRIX")
+    predict.add_argument("--samples", metavar="SHEET", help="the clinical columns, for stepwise")
+    predict.set_defaults(command=_predict)
+
+    for reader in (inspect, predict):
+        reader.add_argument("--layer", help="an h5ad layer, R assay or workbook sheet")
+        reader.add_argument("--samples-in", choices=["rows", "columns"], help="by default, found")
+    return parser
+
+
+def _init(options: argparse.Namespace) -> None:
+    from shlex import quote
+
+    from tsplib.files import write_text
+
+    path = options.folder / "config.yaml"
+    if path.exists():
+        raise InputError(f"{path} exists already, and is left as it is")
+    options.folder.mkdir(parents=True, exist_ok=True)
+    template = HOME / ("workflow/configs/cns.yaml" if options.cns else "config.yaml")
+    write_text(path, template.read_text(encoding="utf-8"))
+    print(f"Wrote {path}. Run it with: tsplib run {quote(str(path))}")
+
+
+def _run(options: argparse.Namespace) -> None:
+    import yaml
+
+    try:
+        config = yaml.safe_load(options.config.read_text(encoding="utf-8"))
+    except (yaml.YAMLError, UnicodeDecodeError) as error:
+        raise InputError(
+            f"{options.config}: not valid YAML: {' '.join(str(error).split())}"
+        ) from None
+    if not isinstance(config, dict) or "datasets" not in config:
+        raise InputError(f"{options.config}: it has no `datasets`; `tsplib init` writes an example")
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
+    command += ["--configfile", str(options.config.resolve())]
+    if options.slurm:
+        command += ["--profile", str(HOME / "workflow/profiles/slurm")]
+    elif not {"--profile", "--executor", "--jobs"} & {
+        flag.partition("=")[0] for flag in options.rest
+    }:
+        command += ["--cores", "all"]  # a later --cores replaces it
+    os.execv(sys.executable, [*command, "--rerun-incomplete", *options.rest])
+
+
+def _inspect(options: argparse.Namespace) -> None:
+    from tsplib.io.describe import describe
+
+    print(
+        describe(options.matrix, options.sheet, layer=options.layer, samples_in=options.samples_in)
+    )
+
+
+def _predict(options: argparse.Namespace) -> None:
+    from tsplib.io.tables import print_table
+    from tsplib.models.predict import predict_file
+
+    reading = {"layer": options.layer, "samples_in": options.samples_in}
+    table, notes = predict_file(options.model, options.matrix, options.samples, **reading)
+    for note in notes:
+        print(f"note: {note}", file=sys.stderr)
+    print_table(table, zip(*table.values(), strict=True), sys.stdout)

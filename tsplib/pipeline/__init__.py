@@ -1,0 +1,1 @@
+"""The workflow's side of tsplib: its config, its plan, and one function per rule."""

@@ -1,0 +1,121 @@
+"""The config: checked against the schema, and completed with the schema's defaults."""
+
+import copy
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError, validators
+from jsonschema.exceptions import best_match
+
+from tsplib.classifiers.presets import build_method
+from tsplib.errors import InputError, listing, suggestion
+from tsplib.pipeline.home import HOME
+from tsplib.pipeline.narrowing import outline_method
+
+DEFAULT_CLASSIFIERS = ("ktsp", "tsp1", "tsp2")
+Config = dict[str, Any]
+
+# JSON Schema takes 2.0 for an integer; Python's range does not.
+_Validator = validators.extend(
+    Draft202012Validator,
+    type_checker=Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, x: type(x) is int),
+)
+
+
+def default_config() -> str:
+    """The working directory's config.yaml, or else the demo."""
+    return "config.yaml" if Path("config.yaml").exists() else str(HOME / "config.yaml")
+
+
+def load_schema() -> Config:
+    text = (HOME / "workflow/schemas/config.schema.yaml").read_text(encoding="utf-8")
+    return yaml.safe_load(text)
+
+
+def check_config(given: Mapping[str, Any]) -> Config:
+    """The whole config, in which each data set has its own classifiers and evaluations."""
+    config, schema = _plain(given), load_schema()
+    if error := best_match(_Validator(schema).iter_errors(config)):
+        raise InputError(_explain(error))
+    _fill_defaults(config, schema)
+    names = list(config["datasets"])
+    _check_distinct([*names, "index.html"], "datasets")
+    for name, dataset in config["datasets"].items():
+        _fill_defaults(dataset, schema["$defs"]["dataset"])
+        try:
+            _complete_dataset(dataset, config, [other for other in names if other != name])
+        except InputError as error:
+            raise InputError(f"datasets.{name}: {error}") from None
+    for preset in config["studies"].get("learning_curve", {}).get("classifiers", ()):
+        build_method(preset)
+    return config
+
+
+def _plain(value: Any) -> Any:
+    """A copy with text keys, in which a key without a value is as good as absent."""
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def _explain(error: ValidationError) -> str:
+    where = ".".join(map(str, error.absolute_path))
+    schema: Any = error.schema
+    message = error.message
+    if error.validator == "additionalProperties":
+        known = list(schema["properties"])
+        key = next(key for key in error.instance if key not in known)  # type: ignore[union-attr]
+        message = f"unknown key {key!r}{suggestion(key, known)}; the keys are {', '.join(known)}"
+    elif error.validator == "pattern" and "propertyNames" in error.absolute_schema_path:
+        message = f"the name {error.instance!r} may hold only {schema['description']}"
+    return f"{where}: {message}" if where else message
+
+
+def _fill_defaults(section: Config, schema: Config) -> None:
+    for key, rule in schema["properties"].items():
+        if "default" in rule:
+            section.setdefault(key, copy.deepcopy(rule["default"]))
+        if "properties" in rule and key in section:
+            if section[key] is False:
+                del section[key]
+            else:
+                section[key] = {} if section[key] is True else section[key]
+                _fill_defaults(section[key], rule)
+
+
+def _complete_dataset(dataset: Config, config: Config, others: list[str]) -> None:
+    if ("simulate" in dataset) == ("expression" in dataset or "url" in dataset):
+        raise InputError("give either `expression` (the matrix file), `url` or `simulate`")
+    evaluations = dataset.get("evaluations", config["evaluations"])
+    test_on = list(dict.fromkeys(map(str, dataset.get("test_on", ()))))
+    if unknown := [name for name in test_on if name not in others]:
+        raise InputError(f"`test_on` names {listing(unknown)}, which is not another data set")
+    if "test_on" not in dataset and "external" in evaluations:
+        if not others:
+            raise InputError("the external evaluation needs a second data set")
+        test_on = others
+    dataset["test_on"] = test_on
+    dataset["evaluations"] = [name for name in evaluations if name != "external"]
+
+    named = dataset.get("classifiers", config.get("classifiers"))
+    specs = [{"method": s} if isinstance(s, str) else s for s in named or DEFAULT_CLASSIFIERS]
+    specs = [
+        {"name": spec["method"], "options": {}, "optional": not named} | spec for spec in specs
+    ]
+    _check_distinct([spec["name"] for spec in specs], "classifiers")
+    for spec in specs:
+        method = outline_method(spec)
+        if method.name == "stepwise" and not (dataset.get("clinical") or "simulate" in dataset):
+            raise InputError("stepwise needs `clinical`, a list of the sheet's columns")
+    dataset["classifiers"] = {spec["name"]: spec for spec in specs}
+
+
+def _check_distinct(names: list[str], what: str) -> None:
+    """Names become files, and some file systems ignore case."""
+    folded = [name.casefold() for name in names]
+    if repeated := [name for name in names if folded.count(name.casefold()) > 1]:
+        raise InputError(f"two {what} cannot both be named {repeated[0]!r}")

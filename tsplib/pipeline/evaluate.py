@@ -1,0 +1,147 @@
+"""The evaluate job: from each fold's rule to the results, the tables and the model files."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tsplib.classifiers.data import Samples, Training
+from tsplib.cohort import Cohort
+from tsplib.errors import InputError, listing
+from tsplib.evaluation import tables
+from tsplib.evaluation.external import TestSet, make_test_set
+from tsplib.evaluation.held_out import HeldOut, call_held_out
+from tsplib.evaluation.permutation import Null, search_test_for
+from tsplib.evaluation.results import Evaluated, Outcome, Results
+from tsplib.evaluation.splits import Folds
+from tsplib.files import replacing
+from tsplib.io.source import reading
+from tsplib.io.tables import write_table
+from tsplib.models.json_file import write_model
+from tsplib.models.model import Model, make_model
+from tsplib.pipeline.fitting import Fitted, training_of
+from tsplib.pipeline.job import load, log, save
+
+
+def evaluate(settings: Mapping[str, Any], files: Any, outputs: Any) -> None:
+    results = _gather(settings, files)
+    for note in results.notes:
+        log.info(note)
+    built = [(build(results), header) for build, header in tables.TABLES.values()]
+    with replacing(outputs.models) as folder:
+        folder.mkdir()
+        for outcome in results.outcomes:
+            write_model(outcome.model, folder / f"{outcome.name}.json")
+    with replacing(outputs.studies) as folder:
+        folder.mkdir()
+        for name, rows in results.studies.items():
+            write_table(folder / f"{name}.tsv", rows)
+    for path, (rows, header) in zip(outputs.tables, built, strict=True):
+        write_table(path, rows, header)
+    save(results, outputs.results)
+
+
+def _gather(settings: Mapping[str, Any], files: Any) -> Results:
+    cohort, folds = load(files.cohort), load(files.folds)
+    data, notes = training_of(cohort), list(cohort.notes)
+    nulls = _search_nulls(data, files.nulls)
+    test_sets = {}
+    for name, path in zip(settings["test_on"], files.test_sets, strict=True):
+        with reading(f"test set {name!r}"):
+            test_sets[name] = make_test_set(cohort, list(map(str, data.classes)), load(path))
+        notes += [f"Test set {name}: {note}" for note in test_sets[name].notes]
+
+    outcomes = []
+    for index, spec in enumerate(settings["classifiers"]):
+        name, fitted = spec["name"], load(files.rules[index])
+        if fitted is None:
+            cause = f"{name} is for two classes, but there are {listing(data.classes, 12)}"
+            if not spec["optional"]:
+                raise InputError(f"{cause}; choose two with `classes`, or use ktsp, forest or tree")
+            notes.append(f"Skipped: {cause}.")
+            continue
+        names = {g: cohort.gene_names[g] for g in fitted.final.genes() if g in cohort.gene_names}
+        model = make_model(
+            fitted.method, data, fitted.final, missing=cohort.missing, gene_names=names
+        )
+        own_notes = [*fitted.notes, getattr(fitted.final, "note", "")]
+        evaluated = [
+            *_internal(cohort, data, folds, fitted),
+            *_external(data, test_sets, model, own_notes),
+        ]
+        notes += [f"{name}: {note}" for note in own_notes if note]
+        own_nulls, test = nulls.get(spec["test"], {}), search_test_for(fitted.method, None, 0)
+        tested = test.tested if test and own_nulls else None
+        own_nulls = {kind: own_nulls[kind] for kind in own_nulls if kind in ("pair", tested)}
+        if files.reruns:
+            own_nulls["evaluation"], tested = load(files.reruns[index]), tested or "evaluation"
+        calls = fitted.final.call(data.samples(data.everyone()[0]), data.classes)
+        outcomes.append(Outcome(name, model, calls, evaluated, own_nulls, tested))
+
+    genes = list(dict.fromkeys(gene for outcome in outcomes for gene in outcome.model.rule.genes()))
+    values = data.samples(data.everyone()[0]).expression(genes)
+    results = Results(
+        dataset=settings["dataset"],
+        classes=list(map(str, data.classes)),
+        labels=data.labels,
+        n_genes=len(data.genes),
+        n_groups=cohort.groups and len(set(cohort.groups)),
+        simulated=not cohort.checksums,
+        gene_names=cohort.gene_names,
+        model_genes=Samples(values, {gene: column for column, gene in enumerate(genes)}),
+        outcomes=outcomes,
+        studies={},
+        notes=notes,
+        checksums=cohort.checksums,
+    )
+    studies = {name: rows for path in files.study_tables for name, rows in load(path).items()}
+    notes += [
+        f"Skipped the {name} study: it does not suit these classes."
+        for name in studies
+        if not studies[name]
+    ]
+    return replace(
+        results, studies=tables.curves(results) | {k: v for k, v in studies.items() if v}
+    )
+
+
+def _search_nulls(data: Training, paths: list[str]) -> dict[str, dict[str, Null]]:
+    """By the name of the test, which is that of its shards' folder."""
+    shards: dict[str, list[Any]] = {}
+    for path in paths:
+        shards.setdefault(Path(path).parent.name, []).append(load(path))
+    return {
+        name: parts[0][0].finish(data, [found for _, found in parts])
+        for name, parts in shards.items()
+        if parts[0]
+    }
+
+
+def _one_per_group(cohort: Cohort, calls: HeldOut) -> bool:
+    return not cohort.groups or len({cohort.groups[i] for i in calls.sample}) == len(calls.sample)
+
+
+def _internal(
+    cohort: Cohort, data: Training, evaluations: Mapping[str, Folds], fitted: Fitted
+) -> Iterator[Evaluated]:
+    for name, folds in evaluations.items():
+        rules = fitted.by_evaluation[name]
+        calls = call_held_out(data, folds, rules)
+        # Per fold, the larger class of a balanced set would always be the wrong one.
+        larger = int(np.bincount(data.labels[folds.train.any(axis=0)]).argmax())
+        ungrouped = _one_per_group(cohort, calls)
+        yield Evaluated(name, calls, cohort.samples, folds.names, rules, larger, ungrouped)
+
+
+def _external(
+    data: Training, test_sets: Mapping[str, TestSet], model: Model, notes: list[str]
+) -> Iterator[Evaluated]:
+    larger = int(np.bincount(data.labels).argmax())
+    for name, test_set in test_sets.items():
+        with reading(f"test set {name!r}"):
+            calls, said = test_set.call(model)
+        notes += [f"in {name}, {note}." for note in said]
+        samples, ungrouped = test_set.cohort.samples, _one_per_group(test_set.cohort, calls)
+        yield Evaluated("external", calls, samples, [name], [model.rule], larger, ungrouped, name)

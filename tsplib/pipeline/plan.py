@@ -1,0 +1,256 @@
+"""What each job of the workflow reads, is told, and may use. The rules only point here.
+
+A job's settings hold exactly what its result depends on, so Snakemake reruns no more and no less.
+"""
+
+import hashlib
+import json
+import math
+import os
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+from tsplib.errors import InputError
+from tsplib.evaluation.permutation import search_test_for
+from tsplib.evaluation.tables import TABLES
+from tsplib.io.download import sha256_of
+from tsplib.pipeline import narrowing, sizes
+from tsplib.pipeline.config import Config, check_config
+from tsplib.pipeline.home import source_hash
+
+_NOT_FOR_READING = ("classifiers", "evaluations", "test_on", "compare_with_paper", "url")
+_HASHED_BYTES = 100_000_000
+
+
+def make_plan(config: Mapping[str, Any], as_module: bool) -> "Plan":
+    try:
+        return Plan(check_config(config), as_module)
+    except InputError as error:
+        raise SystemExit(f"error: in the config: {error}") from None
+
+
+class Plan:
+    """Methods that take `wildcards` are Snakemake's input, parameter and resource functions."""
+
+    tables = tuple(TABLES)
+
+    def __init__(self, config: Config, as_module: bool) -> None:
+        self.config, self.as_module = config, as_module
+        self.datasets = config["datasets"]
+        self.results = os.path.normpath(config["results"])
+        self.dataset_pattern = "|".join(map(re.escape, self.datasets))
+        self.source = source_hash()
+        self._stamps: dict[str, Any] = {}
+
+    def targets(self) -> list[str]:
+        each = ["report.html", "figures", "models", "studies", *(f"{t}.tsv" for t in self.tables)]
+        files = [f"{self.results}/{name}/{file}" for name in self.datasets for file in each]
+        return [*files, f"{self.results}/index.html"]
+
+    def _work(self, dataset: str, path: str) -> str:
+        return f"{self.results}/{dataset}/work/{path}"
+
+    # Users' files
+
+    def _declared(self, paths: list[str]) -> list[str]:
+        """A missing file is left for its job to report, so that it stops no other data set.
+
+        In someone else's workflow, another rule may be about to make it.
+        """
+        return [path for path in paths if self.as_module or os.path.isfile(path)]
+
+    def _stamp(self, paths: list[str]) -> list[Any]:
+        """Snakemake misses a file that is replaced by an older one; a parameter does not."""
+        for path in paths:
+            if path not in self._stamps and not self.as_module and os.access(path, os.R_OK):
+                status = os.stat(path)
+                small = os.path.isfile(path) and status.st_size < _HASHED_BYTES
+                self._stamps[path] = (
+                    sha256_of(path) if small else [status.st_size, status.st_mtime_ns]
+                )
+        return [self._stamps.get(path) for path in paths]
+
+    def _own_files(self, name: str) -> list[str]:
+        return [
+            self.datasets[name][key]
+            for key in ("expression", "samples")
+            if key in self.datasets[name]
+        ]
+
+    def _download(self, name: str) -> dict[str, str]:
+        dataset = self.datasets[name]
+        if "url" not in dataset or "expression" in dataset:
+            return {}
+        file = re.sub(r"[^\w.-]", "_", urlsplit(dataset["url"]).path.rpartition("/")[2])
+        return {"expression": self._work(name, f"download/{file.strip('.') or 'matrix'}")}
+
+    def dataset_files(self, wildcards: Any) -> list[str]:
+        name = wildcards.dataset
+        return [*self._declared(self._own_files(name)), *self._download(name).values()]
+
+    # Settings
+
+    def _settings(self, name: str, **rest: Any) -> Config:
+        dataset = self.datasets[name]
+        labelled_in = dataset.get("samples", dataset.get("expression", dataset.get("url")))
+        return {"dataset": name, "file": labelled_in, "seed": self.config["seed"]} | rest
+
+    def download_settings(self, wildcards: Any) -> Config:
+        dataset = self.datasets[wildcards.dataset]
+        return {"dataset": wildcards.dataset, "url": dataset["url"], "sha256": dataset["sha256"]}
+
+    def ingest_settings(self, wildcards: Any) -> Config:
+        name = wildcards.dataset
+        reading = {k: v for k, v in self.datasets[name].items() if k not in _NOT_FOR_READING}
+        if "simulate" in reading:
+            reading["simulate"] = reading["simulate"] | {"seed": self.config["seed"]}
+        return {"dataset": name, "reading": reading | self._download(name)} | {
+            "stamps": self._stamp(self._own_files(name)),
+            "tsplib": self.source,  # every other job follows from this one
+        }
+
+    def split_settings(self, wildcards: Any) -> Config:
+        evaluations = self.datasets[wildcards.dataset]["evaluations"]
+        kfold = self.config["kfold"] if "kfold" in evaluations else None
+        return self._settings(wildcards.dataset, evaluations=evaluations, kfold=kfold)
+
+    def _spec(self, wildcards: Any) -> Config:
+        if "test" in wildcards.keys():  # noqa: SIM118 (not a dict)
+            return self._tests(wildcards.dataset)[wildcards.test]
+        return self.datasets[wildcards.dataset]["classifiers"][wildcards.classifier]
+
+    def classifier_settings(self, wildcards: Any) -> Config:
+        spec = self._spec(wildcards)
+        # Whether it may be skipped is for `evaluate` to say, so that naming it redoes no search.
+        search = {key: spec[key] for key in ("method", "options")}
+        stamps = self._stamp(narrowing.list_files(spec))
+        return self._settings(wildcards.dataset, classifier=search, stamps=stamps)
+
+    def permute_settings(self, wildcards: Any) -> Config:
+        return self.classifier_settings(wildcards) | {"permutations": self.config["permutations"]}
+
+    def rerun_settings(self, wildcards: Any) -> Config:
+        rerun = {"permutations": self.config["rerun_permutations"], "kfold": self.config["kfold"]}
+        return self.classifier_settings(wildcards) | rerun
+
+    def study_settings(self, wildcards: Any) -> Config:
+        options = self.config["studies"][wildcards.study]
+        return self._settings(wildcards.dataset, study=wildcards.study, options=options)
+
+    def evaluate_settings(self, wildcards: Any) -> Config:
+        dataset = self.datasets[wildcards.dataset]
+        classifiers = [
+            spec | {"test": self._test_name(spec)} for spec in dataset["classifiers"].values()
+        ]
+        return self._settings(
+            wildcards.dataset,
+            classifiers=classifiers,
+            test_on=dataset["test_on"],
+        )
+
+    def report_settings(self, wildcards: Any) -> Config:
+        name = wildcards.dataset
+        dataset = dict(self.datasets[name])
+        dataset["classifiers"] = [
+            {key: spec[key] for key in ("name", "method", "options")}
+            for spec in dataset["classifiers"].values()
+        ]
+        if dataset["test_on"]:
+            dataset["evaluations"] = [*dataset["evaluations"], "external"]
+        shared = ("seed", "kfold", "permutations", "rerun_permutations", "studies")
+        config = {"datasets": {name: dataset}} | {key: self.config[key] for key in shared}
+        return {"dataset": name, "config": config, "tsplib": self.source}
+
+    def index_settings(self, wildcards: Any) -> Config:
+        return {"datasets": list(self.datasets)}
+
+    # Files between jobs
+
+    def _test_spec(self, spec: Config) -> Config | None:
+        """The search that a classifier's permutation test redoes, as a single-pair classifier."""
+        test = search_test_for(narrowing.outline_method(spec), None, 0)
+        if test is None or self.config["permutations"] == 0:
+            return None
+        options = {key: spec["options"][key] for key in narrowing.OPTIONS if key in spec["options"]}
+        return {"method": "tsp2" if test.weighted else "tsp1", "options": options}
+
+    def _test_name(self, spec: Config) -> str | None:
+        if (test := self._test_spec(spec)) is None:
+            return None
+        digest = hashlib.sha256(json.dumps(test["options"]).encode()).hexdigest()[:8]
+        return f"{test['method']}-{digest}" if test["options"] else test["method"]
+
+    def _tests(self, name: str) -> dict[str, Any]:
+        specs = self.datasets[name]["classifiers"].values()
+        return {test: self._test_spec(spec) for spec in specs if (test := self._test_name(spec))}
+
+    def narrowing_files(self, wildcards: Any) -> dict[str, list[str]]:
+        name, spec = wildcards.dataset, self._spec(wildcards)
+        others = []
+        if any(options.get("shared_genes") for options in narrowing.option_sets(spec)):
+            others = self.datasets[name]["test_on"] or [n for n in self.datasets if n != name]
+        return {
+            "lists": self._declared(narrowing.list_files(spec)),
+            "others": [self._work(other, "cohort.pkl") for other in others],
+        }
+
+    def _shards(self, name: str, folder: str, per_shard: float, least: int = 1) -> list[str]:
+        total = self.config["shards"]
+        if total == "auto":
+            total = sizes.auto_shards(sizes.million_values(self.datasets[name]), per_shard, least)
+        return [self._work(name, f"{folder}/{shard}.pkl") for shard in sizes.shard_names(total)]
+
+    def fit_shards(self, wildcards: Any) -> list[str]:
+        folder = f"fit/{wildcards.classifier}"
+        if narrowing.outline_method(self._spec(wildcards)).slow:
+            return self._shards(wildcards.dataset, folder, per_shard=2, least=4)
+        return self._shards(wildcards.dataset, folder, per_shard=30)
+
+    def evaluate_files(self, wildcards: Any) -> dict[str, list[str]]:
+        name = wildcards.dataset
+        classifiers = list(self.datasets[name]["classifiers"])
+        rerun = classifiers if self.config["rerun_permutations"] else []
+        return {
+            "rules": [self._work(name, f"rules/{c}.pkl") for c in classifiers],
+            "reruns": [self._work(name, f"rerun/{c}.pkl") for c in rerun],
+            "nulls": [
+                f for test in self._tests(name) for f in self._shards(name, f"permute/{test}", 15)
+            ],
+            "study_tables": [self._work(name, f"studies/{s}.pkl") for s in self.config["studies"]],
+            "test_sets": [
+                self._work(other, "cohort.pkl") for other in self.datasets[name]["test_on"]
+            ],
+        }
+
+    def summaries(self) -> list[str]:
+        return [self._work(name, "summary.pkl") for name in self.datasets]
+
+    # Resources
+
+    def fit_threads(self, wildcards: Any) -> int:
+        """On small data a job is mostly start-up, so jobs do better side by side."""
+        return (
+            1 if sizes.million_values(self.datasets[wildcards.dataset]) < 3 else sizes.MOST_THREADS
+        )
+
+    def permute_threads(self, wildcards: Any) -> int:
+        return max(4, self.fit_threads(wildcards))
+
+    def _millions(self, wildcards: Any) -> float:
+        """Exact once the cohort has been read."""
+        cohort = self._work(wildcards.dataset, "cohort.pkl")
+        read = os.path.getsize(cohort) / 8e6 if os.path.isfile(cohort) else 0
+        return max(read, sizes.million_values(self.datasets[wildcards.dataset]))
+
+    def memory(self, copies: int) -> Callable[..., int]:
+        return lambda wildcards, input, attempt: (
+            math.ceil(1000 + 8 * copies * self._millions(wildcards)) * 2 ** (attempt - 1)
+        )
+
+    def minutes(self, per_million_values: float = 0) -> Callable[..., int]:
+        return lambda wildcards, input, attempt: (
+            math.ceil(min(1400, 15 + per_million_values * self._millions(wildcards)))
+            * 2 ** (attempt - 1)
+        )

@@ -1,0 +1,1 @@
+"""The report: plain words, figures, and the page that holds them."""

@@ -1,0 +1,181 @@
+"""The figures on the classifiers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from tsplib.classifiers.base import Pair
+from tsplib.classifiers.votes import compare, votes_for
+from tsplib.evaluation.measures import auc, roc_curve
+from tsplib.evaluation.permutation import Null
+from tsplib.evaluation.results import Evaluated, Results
+from tsplib.report.drawing import (
+    GREY,
+    Picture,
+    colour,
+    legend,
+    line,
+    marker,
+    new_axes,
+    picture,
+    short,
+)
+from tsplib.report.words import evaluation_name, gene_name
+
+_MOST_VECTOR_POINTS = 200
+
+
+def comparison(rows: Sequence[Mapping[str, Any]], n_classes: int) -> Picture:
+    classifiers = list(dict.fromkeys(row["classifier"] for row in rows))
+    evaluations = list(dict.fromkeys(map(_evaluation, rows)))
+    height = 1.4 + len(classifiers) * (0.12 + 0.14 * len(evaluations))
+    axes = new_axes(6, height, xlim=(-0.02, 1.02), xlabel="held-out balanced accuracy")
+    handles = {}
+    for row in rows:
+        index = evaluations.index(_evaluation(row))
+        y = classifiers.index(row["classifier"]) + 0.7 * ((index + 0.5) / len(evaluations) - 0.5)
+        axes.plot(
+            [row["balanced_accuracy_min"], row["balanced_accuracy_max"]], [y, y], c=colour(index)
+        )
+        (handles[index],) = axes.plot(row["balanced_accuracy"], y, marker(index), c=colour(index))
+    guessing = axes.axvline(1 / n_classes, color=GREY, linestyle=":")
+    axes.set_yticks(range(len(classifiers)), [short(name) for name in classifiers])
+    axes.set_ylim(len(classifiers) - 0.5, -0.5)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    legend(axes, [*handles.values(), guessing], [*evaluations, "guessing"])
+    return picture(axes, "classifiers", "Balanced accuracy of each classifier and evaluation")
+
+
+def _evaluation(row: Mapping[str, Any]) -> str:
+    return evaluation_name(row["evaluation"], row["test_set"])
+
+
+def scatters(results: Results, pairs: Sequence[Pair]) -> Iterator[Picture]:
+    """One figure is redrawn for all pairs, since making axes is most of the cost."""
+    axes: Any = Figure((2.7, 2.7)).add_axes((0.26, 0.19, 0.71, 0.71))
+    many = len(results.labels) > _MOST_VECTOR_POINTS
+    style = {"markersize": 2.2 if many else 4, "alpha": 0.75, "mew": 0, "rasterized": many}
+    dots = [
+        axes.plot([], [], marker(c), c=colour(c), **style)[0] for c in range(len(results.classes))
+    ]
+    axes.plot([0, 1], [0, 1], color=GREY, linewidth=1, transform=axes.transAxes)
+    for number, pair in enumerate(pairs, 1):
+        values, logged = _plottable(results.model_genes.expression([pair.gene_b, pair.gene_a]))
+        for label, dot in enumerate(dots):
+            dot.set_data(*values[results.labels == label].T)
+        limits = _padded(values)
+        ticks = [t for t in MaxNLocator(4).tick_values(*limits) if limits[0] <= t <= limits[1]]
+        names = [gene_name(results, gene) for gene in (pair.gene_b, pair.gene_a)]
+        for axis, name in zip((axes.xaxis, axes.yaxis), names, strict=True):
+            axis.set_ticks(ticks, [f"{tick:.4g}" for tick in ticks], fontsize=8)
+            axis.set_label_text(short(name), fontsize=9)
+        axes.set(xlim=limits, ylim=limits)
+        axes.set_title("log2(1 + value)" if logged else "", fontsize=8, color=GREY, y=1)
+        yield picture(axes, f"pair_{number}", f"{names[1]} against {names[0]}")
+
+
+def _plottable(values: np.ndarray) -> tuple[np.ndarray, bool]:
+    """Both axes get the same increasing transform, so no point crosses the diagonal."""
+    finite = values[np.isfinite(values)]
+    if not len(finite):
+        return np.sign(values), False
+    logged = finite.min() >= 0 and finite.max() > 100
+    values = np.log2(1 + values.clip(0)) + np.where(values < 0, values, 0) if logged else values
+    low, high = _padded(values[np.isfinite(values)])
+    return values.clip(low, high), bool(logged)
+
+
+def _padded(values: np.ndarray) -> tuple[float, float]:
+    pad = 0.05 * np.ptp(values) or 0.5
+    return values.min() - pad, values.max() + pad
+
+
+def one_gene(results: Results, name: str, gene: Any, cuts: Sequence[float]) -> Picture:
+    values = results.model_genes.expression([gene])[:, 0]
+    axes = new_axes(5.2, 2.2, xlabel=short(gene_name(results, gene), 50), ylim=(-0.6, 1.6))
+    heights = results.labels + np.random.default_rng(0).uniform(-0.25, 0.25, len(values))
+    for label in (0, 1):
+        own = results.labels == label
+        style = {"c": colour(label), "ms": 4, "rasterized": len(own) > _MOST_VECTOR_POINTS}
+        axes.plot(values[own], heights[own], marker(label), **style)
+    for cut in filter(np.isfinite, cuts):
+        axes.axvline(cut, color=GREY)
+    axes.set_yticks([0, 1], [short(label, 16) for label in results.classes])
+    return picture(axes, f"gene_{name}", f"The gene of {name} in each class")
+
+
+def vote_map(results: Results, pairs: Sequence[Pair]) -> Picture:
+    less, _ = compare(results.model_genes, pairs)
+    n_classes = len(results.classes)
+    voted = np.full(less.shape, n_classes)
+    for code, label in enumerate(results.classes):
+        voted[votes_for(label, pairs, less)] = code
+    order = np.lexsort((-(voted == results.labels[:, None]).sum(axis=1), results.labels))
+    axes = new_axes(7, 1.3 + min(0.16 * len(pairs), 6) + 0.5 * (n_classes > 4))
+    colours = ListedColormap([*map(colour, range(n_classes)), "#f0f0f0"])
+    axes.imshow(
+        voted[order].T,
+        colours,
+        vmin=-0.5,
+        vmax=n_classes + 0.5,
+        aspect="auto",
+        interpolation="nearest",
+    )
+    edges = np.cumsum(np.bincount(results.labels)) - 0.5
+    axes.vlines(edges[:-1], -0.5, len(pairs) - 0.5, colors="white" if n_classes == 2 else GREY)
+    centres = edges - np.bincount(results.labels) / 2
+    slant = {"rotation": 35, "ha": "right"} if n_classes > 4 else {}
+    axes.set_xticks(centres, [short(label, 20) for label in results.classes], **slant)
+    axes.set_xlabel("samples, by true class")
+    if n_classes > 2:
+        owners = [pair.owner for pair in pairs]
+        middles = {o: owners.index(o) + (owners.count(o) - 1) / 2 for o in owners}
+        axes.set_yticks(list(middles.values()), [short(f"pairs for {o}", 30) for o in middles])
+    elif len(pairs) <= 37:
+        names = [[short(gene_name(results, g), 16) for g in (p.gene_a, p.gene_b)] for p in pairs]
+        axes.set_yticks(range(len(pairs)), map(" < ".join, names), fontsize=7)
+    else:
+        axes.set_ylabel("pairs, best first")
+    return picture(axes, "votes", "Each pair's vote on each sample")
+
+
+def roc(results: Results, shown: Mapping[str, Evaluated]) -> Picture:
+    """A curve per classifier; with many classes, per class of the first classifier."""
+    curves = [(name, evaluated.calls, 1) for name, evaluated in shown.items()]
+    if len(results.classes) > 2:
+        curves = [(label, curves[0][1], code) for code, label in enumerate(results.classes)]
+    axes = new_axes(4.6, 4.2 + len(curves) / 12, xlabel="false positive rate", ylabel="sensitivity")
+    handles, labels = [axes.plot([0, 1], [0, 1], ":", color=GREY)[0]], ["chance"]
+    for index, (name, calls, code) in enumerate(curves):
+        members, scores = calls.truth == code, calls.scores[:, code]
+        if 0 < members.sum() < len(members):
+            handles += axes.plot(*roc_curve(members, scores), **line(index))
+            area = auc(members.astype(int), np.column_stack([1 - scores, scores]))
+            labels.append(f"{short(name, 15)}: AUC {area:.2f}")
+    legend(axes, handles, labels)
+    return picture(axes, "roc", "ROC curves of the held-out scores")
+
+
+def null_distribution(null: Null, name: str) -> Picture:
+    permuted = null.scores
+    axes = new_axes(4.6, 2.9, xlabel=null.statistic, ylabel="shuffles")
+    counts, edges = np.histogram(
+        permuted, bins=min(25, len(set(permuted))), range=_padded(permuted)
+    )
+    shuffled = axes.stairs(counts, edges, fill=True, color="#b9c4cc")
+    observed = axes.axvline(float(null.observed), color=colour(1), linewidth=2.5)
+    legend(axes, [shuffled, observed], ["shuffled labels", f"true labels, p = {null.p_value:.2g}"])
+    return picture(axes, f"null_{name}", f"The {null.statistic} under shuffled labels")
+
+
+def stability(shares: Mapping[str, float], name: str) -> Picture:
+    axes = new_axes(5.2, 0.9 + 0.2 * len(shares), xlim=(0, 1.04), xlabel="share of training sets")
+    axes.barh(range(len(shares)), list(shares.values()), color=colour(0))
+    axes.set_yticks(range(len(shares)), [short(label, 38) for label in shares], fontsize=8)
+    axes.set_ylim(len(shares) - 0.4, -0.6)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return picture(axes, f"stability_{name}", f"How often the leading {name} were chosen")

@@ -1,0 +1,20 @@
+# For `--software-deployment-method conda`. tsplib itself comes from the Python that runs Snakemake,
+# which puts its search path after this environment's.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python >=3.11
+  - anndata >=0.11
+  - jinja2 >=3.1
+  - matplotlib-base >=3.9
+  - numba >=0.61
+  - numpy >=2.0
+  - pandas >=2.2
+  - pyarrow >=17
+  - pydantic >=2.11
+  - python-calamine >=0.3
+  - pyyaml >=6
+  - rdata >=1.0
+  - scikit-learn >=1.6
+  - scipy >=1.13
