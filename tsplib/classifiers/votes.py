@@ -76,7 +76,7 @@ class Votes(Rule):
         call = np.full(len(less), NO_CALL)
         best_share, best_weighted = np.full((2, len(less)), -1.0)
         for owner in dict.fromkeys(owners):
-            panel = np.flatnonzero(np.equal(owners, owner))
+            panel = [index for index, own in enumerate(owners) if own == owner]
             able = voting[:, panel]
             given = votes_for(classes[owner], [self.pairs[i] for i in panel], less[:, panel]) & able
             shares[:, owner] = share = _share(given.sum(axis=1), able.sum(axis=1))

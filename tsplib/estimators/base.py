@@ -60,8 +60,8 @@ class ModelEstimator(BaseEstimator):
 
     def adopt(self, model: Model) -> Self:
         """Take on a fitted model."""
-        vars(self).pop("feature_names_in_", None)
-        self.model_, self.classes_ = model, np.array(sorted(model.classes))  # type: ignore[type-var]
+        self.__dict__.pop("feature_names_in_", None)
+        self.model_, self.classes_ = model, np.array(sorted(model.classes))
         if model.layout:
             self.n_features_in_ = model.layout.n_columns
         return self

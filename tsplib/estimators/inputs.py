@@ -108,7 +108,11 @@ def _without_gaps(features: Features) -> tuple[np.ndarray, Sequence[Gene], Any]:
     whole_genes, whole_samples = (np.flatnonzero(~gaps.any(axis=axis)) for axis in (0, 1))
     if len(whole_genes) >= 2:
         log.warning("left out %d gene(s) with a missing value", len(genes) - len(whole_genes))
-        return values[:, whole_genes], [genes[column] for column in whole_genes], slice(None)
+        return (
+            values[:, whole_genes],
+            [genes[column] for column in whole_genes.tolist()],
+            slice(None),
+        )
     if not len(whole_samples):
         raise InputError("too many missing values (NaN): no two genes and no sample are complete")
     log.warning("left out sample(s) with missing values: %s", listing(features.index[gaps.any(1)]))

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from tsplib.classifiers.base import Calls, Rule
+from tsplib.classifiers.base import Calls
 from tsplib.classifiers.data import Samples
 from tsplib.evaluation.held_out import HeldOut
 from tsplib.evaluation.permutation import Null
+from tsplib.evaluation.stability import Choice
 from tsplib.models.model import Model
 
 
@@ -21,7 +22,7 @@ class Evaluated:
     calls: HeldOut
     sample_names: Sequence[str]
     fold_names: Sequence[str]
-    rules: Sequence[Rule]
+    choices: Sequence[Choice]  # of each fold
     larger_class: int  # among the training samples: the baseline's one guess
     ungrouped: bool  # no two test samples share a group
     test_set: str = ""
@@ -40,7 +41,7 @@ class Outcome:
     model: Model
     training_calls: Calls
     evaluated: Sequence[Evaluated]
-    nulls: Mapping[str, Null]  # any of "pair", "panel" and "evaluation"
+    nulls: Mapping[str, Null]  # any of "pair", "panel", "delta" (for a tsp1 pair) and "evaluation"
     tested: str | None  # the one of them that speaks for this classifier
 
     @property

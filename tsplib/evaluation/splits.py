@@ -45,7 +45,7 @@ def k_fold(data: Training, n_folds: int | None, repeats: int, seed: int) -> Fold
     check_count("the number of repeats", repeats, 1)
     if n_folds > sizes.min():
         raise InputError(
-            f"too many folds: class {data.classes[sizes.argmin()]!r} has {sizes.min()} "
+            f"too many folds: class {data.classes[int(sizes.argmin())]!r} has {sizes.min()} "
             f"sample(s), too few for {n_folds} folds"
         )
     rng = np.random.default_rng(seed)

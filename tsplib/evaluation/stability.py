@@ -2,21 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from tsplib.classifiers.base import Rule
+from tsplib.classifiers.base import Pair, Rule
 from tsplib.classifiers.data import Gene
 
 
-def pair_stability(rules: Sequence[Rule]) -> dict[tuple[Gene, ...], float]:
-    """The share of rules with each pair, in either order, most frequent first."""
+class Choice(NamedTuple):
+    """What one training set's rule is made of."""
+
+    pairs: Sequence[Pair]
+    genes: Sequence[Gene]
+
+    @classmethod
+    def of(cls, rule: Rule) -> "Choice":
+        return cls(rule.listed_pairs(), rule.genes())
+
+
+def pair_stability(choices: Sequence[Choice]) -> dict[tuple[Gene, ...], float]:
+    """The share of training sets that chose each pair, in either order, most frequent first."""
     return _shares(
-        [{tuple(sorted((p.gene_a, p.gene_b), key=str)) for p in r.listed_pairs()} for r in rules]
+        [{tuple(sorted((p.gene_a, p.gene_b), key=str)) for p in c.pairs} for c in choices]
     )
 
 
-def gene_stability(rules: Sequence[Rule]) -> dict[Gene, float]:
-    return _shares([rule.genes() for rule in rules])
+def gene_stability(choices: Sequence[Choice]) -> dict[Gene, float]:
+    return _shares([choice.genes for choice in choices])
 
 
 def _shares(choices: Sequence[Iterable[Any]]) -> dict[Any, float]:

@@ -39,7 +39,7 @@ def summarise(results: Results, outcome: Outcome, evaluated: Evaluated) -> Row:
     """Counts are totals over the repeats, and rates are means."""
     each = measure_repeats(evaluated.calls)
     row: Row = {
-        key: (sum if key in _COUNTS else np.mean)([repeat[key] for repeat in each])  # type: ignore[operator]
+        key: (sum if key in _COUNTS else np.mean)([repeat[key] for repeat in each])
         for key in each[0]
     }
     # Calls on one patient's samples are no more independent than cross-validated ones.
@@ -47,6 +47,7 @@ def summarise(results: Results, outcome: Outcome, evaluated: Evaluated) -> Row:
     low, high = exact_interval(row["correct"], row["n"]) if valid else (None, None)
     spread = [repeat["balanced_accuracy"] for repeat in each] if len(each) > 1 else [np.nan]
     truth, null = evaluated.calls.truth, outcome.null
+    delta = outcome.nulls.get("delta", outcome.nulls.get("pair"))
     return _named_recalls(results, row) | {
         "baseline_accuracy": np.mean(truth == evaluated.larger_class),
         "baseline_balanced_accuracy": (evaluated.larger_class in truth) / len(np.unique(truth)),
@@ -57,6 +58,7 @@ def summarise(results: Results, outcome: Outcome, evaluated: Evaluated) -> Row:
         "balanced_accuracy_max": max(spread),
         "p_value": null and null.p_value,
         "tested": outcome.tested,
+        "best_delta_p_value": delta and delta.p_value,
         "test_set": evaluated.test_set,
     }
 
@@ -109,8 +111,8 @@ def pairs(results: Results) -> list[Row]:
     held_out = [
         key | {"fold": fold} | pair.row() | {"rank": rank}
         for key, _, evaluated in _each(results)
-        for fold, rule in zip(evaluated.fold_names, evaluated.rules, strict=True)
-        for rank, pair in enumerate(rule.listed_pairs(), 1)
+        for fold, choice in zip(evaluated.fold_names, evaluated.choices, strict=True)
+        for rank, pair in enumerate(choice.pairs, 1)
     ]
     final = [
         {"classifier": outcome.name, "evaluation": "final", "fold": "all"} | row
@@ -136,10 +138,10 @@ def stability(results: Results) -> list[Row]:
         if not evaluated.independent:
             rows += [
                 key | {"kind": "pair", "gene_a": a, "gene_b": b, "share": share}
-                for (a, b), share in pair_stability(evaluated.rules).items()
+                for (a, b), share in pair_stability(evaluated.choices).items()
             ] + [
                 key | {"kind": "gene", "gene_a": gene, "share": share}
-                for gene, share in gene_stability(evaluated.rules).items()
+                for gene, share in gene_stability(evaluated.choices).items()
             ]
     return rows
 

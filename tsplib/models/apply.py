@@ -52,7 +52,7 @@ class Applied:
         pairs = rule.listed_pairs()
         less, voting = compare(self.samples, pairs)
         for index, pair in enumerate(pairs):
-            said = [False, True, None]
+            said: list[Any] = [False, True, None]
             name = f"{pair.gene_a} < {pair.gene_b}"
             if isinstance(rule, Votes):
                 said = [*reversed(pair.call_names()), None]

@@ -77,7 +77,7 @@ def _fault(error: Exception) -> str:
     other_kinds = {fault["loc"][:-1] for fault in faults if fault["loc"][-1:] == ("kind",)}
     own = [f for f in faults if not any(f["loc"][: len(kind)] == kind for kind in other_kinds)]
     first = own[0] if own else {"loc": ("rule", "kind"), "msg": "unknown"}
-    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"  # type: ignore[call-overload]
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
 
 
 def _readable(value: Any, indent: str = "") -> str:

@@ -65,12 +65,13 @@ def _plain(value: Any) -> Any:
 def _explain(error: ValidationError) -> str:
     where = ".".join(map(str, error.absolute_path))
     schema: Any = error.schema
+    given: Any = error.instance
     message = error.message
     if error.validator == "additionalProperties":
-        known = list(schema["properties"])
-        key = next(key for key in error.instance if key not in known)  # type: ignore[union-attr]
+        known: list[str] = list(schema["properties"])
+        key = next(key for key in given if key not in known)
         message = f"unknown key {key!r}{suggestion(key, known)}; the keys are {', '.join(known)}"
-    elif error.validator == "pattern" and "propertyNames" in error.absolute_schema_path:
+    elif error.validator == "pattern" and "maxLength" in schema:
         message = f"the name {error.instance!r} may hold only {schema['description']}"
     return f"{where}: {message}" if where else message
 
@@ -90,7 +91,7 @@ def _fill_defaults(section: Config, schema: Config) -> None:
 def _complete_dataset(dataset: Config, config: Config, others: list[str]) -> None:
     if ("simulate" in dataset) == ("expression" in dataset or "url" in dataset):
         raise InputError("give either `expression` (the matrix file), `url` or `simulate`")
-    evaluations = dataset.get("evaluations", config["evaluations"])
+    evaluations = dataset.get("evaluations") or config["evaluations"]
     test_on = list(dict.fromkeys(map(str, dataset.get("test_on", ()))))
     if unknown := [name for name in test_on if name not in others]:
         raise InputError(f"`test_on` names {listing(unknown)}, which is not another data set")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from tsplib.evaluation.held_out import HeldOut, call_held_out
 from tsplib.evaluation.permutation import Null, search_test_for
 from tsplib.evaluation.results import Evaluated, Outcome, Results
 from tsplib.evaluation.splits import Folds
+from tsplib.evaluation.stability import Choice
 from tsplib.files import replacing
 from tsplib.io.source import reading
 from tsplib.io.tables import write_table
@@ -54,31 +56,22 @@ def _gather(settings: Mapping[str, Any], files: Any) -> Results:
         notes += [f"Test set {name}: {note}" for note in test_sets[name].notes]
 
     outcomes = []
-    for index, spec in enumerate(settings["classifiers"]):
-        name, fitted = spec["name"], load(files.rules[index])
-        if fitted is None:
-            cause = f"{name} is for two classes, but there are {listing(data.classes, 12)}"
-            if not spec["optional"]:
-                raise InputError(f"{cause}; choose two with `classes`, or use ktsp, forest or tree")
-            notes.append(f"Skipped: {cause}.")
+    for spec, rules, rerun in zip_longest(settings["classifiers"], files.rules, files.reruns):
+        if fitted := load(rules):
+            own, tested = _own_nulls(fitted, [nulls.get(test) for test in spec["tests"]], rerun)
+            model, said = _model(cohort, data, fitted), [*fitted.notes]
+            evaluated = [
+                *_internal(cohort, data, folds, fitted),
+                *_external(data, test_sets, model, said),
+            ]
+            calls = fitted.final.call(data.samples(data.everyone()[0]), data.classes)
+            outcomes.append(Outcome(spec["name"], model, calls, evaluated, own, tested))
+            notes += [f"{spec['name']}: {note}" for note in said]
             continue
-        names = {g: cohort.gene_names[g] for g in fitted.final.genes() if g in cohort.gene_names}
-        model = make_model(
-            fitted.method, data, fitted.final, missing=cohort.missing, gene_names=names
-        )
-        own_notes = [*fitted.notes, getattr(fitted.final, "note", "")]
-        evaluated = [
-            *_internal(cohort, data, folds, fitted),
-            *_external(data, test_sets, model, own_notes),
-        ]
-        notes += [f"{name}: {note}" for note in own_notes if note]
-        own_nulls, test = nulls.get(spec["test"], {}), search_test_for(fitted.method, None, 0)
-        tested = test.tested if test and own_nulls else None
-        own_nulls = {kind: own_nulls[kind] for kind in own_nulls if kind in ("pair", tested)}
-        if files.reruns:
-            own_nulls["evaluation"], tested = load(files.reruns[index]), tested or "evaluation"
-        calls = fitted.final.call(data.samples(data.everyone()[0]), data.classes)
-        outcomes.append(Outcome(name, model, calls, evaluated, own_nulls, tested))
+        cause = f"{spec['name']} is for two classes, but there are {listing(data.classes, 12)}"
+        if not spec["optional"]:
+            raise InputError(f"{cause}; choose two with `classes`, or use ktsp, forest or tree")
+        notes.append(f"Skipped: {cause}.")
 
     genes = list(dict.fromkeys(gene for outcome in outcomes for gene in outcome.model.rule.genes()))
     values = data.samples(data.everyone()[0]).expression(genes)
@@ -119,6 +112,25 @@ def _search_nulls(data: Training, paths: list[str]) -> dict[str, dict[str, Null]
     }
 
 
+def _own_nulls(
+    fitted: Fitted, searches: list[Any], rerun: str | None
+) -> tuple[dict[str, Null], str | None]:
+    """A classifier's tests, and which of them speaks for it."""
+    nulls, tested = {}, None
+    if searches and (test := search_test_for(fitted.method, None, 0)):
+        nulls, tested = {kind: searches[0][kind] for kind in ("pair", test.tested)}, test.tested
+        if not test.weighted:
+            nulls["delta"] = searches[1]["pair"]
+    if rerun:
+        nulls["evaluation"] = load(rerun)
+    return nulls, tested or (rerun and "evaluation")
+
+
+def _model(cohort: Cohort, data: Training, fitted: Fitted) -> Model:
+    names = {g: cohort.gene_names[str(g)] for g in fitted.final.genes() if g in cohort.gene_names}
+    return make_model(fitted.method, data, fitted.final, missing=cohort.missing, gene_names=names)
+
+
 def _one_per_group(cohort: Cohort, calls: HeldOut) -> bool:
     return not cohort.groups or len({cohort.groups[i] for i in calls.sample}) == len(calls.sample)
 
@@ -132,7 +144,9 @@ def _internal(
         # Per fold, the larger class of a balanced set would always be the wrong one.
         larger = int(np.bincount(data.labels[folds.train.any(axis=0)]).argmax())
         ungrouped = _one_per_group(cohort, calls)
-        yield Evaluated(name, calls, cohort.samples, folds.names, rules, larger, ungrouped)
+        yield Evaluated(
+            name, calls, cohort.samples, folds.names, list(map(Choice.of, rules)), larger, ungrouped
+        )
 
 
 def _external(
@@ -144,4 +158,6 @@ def _external(
             calls, said = test_set.call(model)
         notes += [f"in {name}, {note}." for note in said]
         samples, ungrouped = test_set.cohort.samples, _one_per_group(test_set.cohort, calls)
-        yield Evaluated("external", calls, samples, [name], [model.rule], larger, ungrouped, name)
+        yield Evaluated(
+            "external", calls, samples, [name], [Choice.of(model.rule)], larger, ungrouped, name
+        )

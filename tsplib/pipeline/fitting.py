@@ -95,6 +95,7 @@ def select(settings: Settings, files: Any, output: str) -> None:
     shards = [load(path) for path in files.shards]
     rules = iter(method.select(data, _all_masks(data, evaluations), shards))
     final = next(rules)
+    notes += filter(None, [getattr(final, "note", "")])
     by_evaluation = {name: [next(rules) for _ in f.names] for name, f in evaluations.items()}
     save(Fitted(method, final, by_evaluation, notes), output)
 

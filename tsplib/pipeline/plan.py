@@ -142,7 +142,7 @@ class Plan:
     def evaluate_settings(self, wildcards: Any) -> Config:
         dataset = self.datasets[wildcards.dataset]
         classifiers = [
-            spec | {"test": self._test_name(spec)} for spec in dataset["classifiers"].values()
+            spec | {"tests": list(self._tests_of(spec))} for spec in dataset["classifiers"].values()
         ]
         return self._settings(
             wildcards.dataset,
@@ -168,27 +168,28 @@ class Plan:
 
     # Files between jobs
 
-    def _test_spec(self, spec: Config) -> Config | None:
-        """The search that a classifier's permutation test redoes, as a single-pair classifier."""
+    def _tests_of(self, spec: Config) -> dict[str, Config]:
+        """The searches that a classifier's permutation tests redo, as single-pair classifiers.
+
+        A tsp1 pair is tested by its own score and by Delta.
+        """
         test = search_test_for(narrowing.outline_method(spec), None, 0)
         if test is None or self.config["permutations"] == 0:
-            return None
+            return {}
         options = {key: spec["options"][key] for key in narrowing.OPTIONS if key in spec["options"]}
-        return {"method": "tsp2" if test.weighted else "tsp1", "options": options}
+        suffix = (
+            "-" + hashlib.sha256(json.dumps(options).encode()).hexdigest()[:8] if options else ""
+        )
+        methods = ["tsp2"] if test.weighted else ["tsp1", "tsp2"]
+        return {method + suffix: {"method": method, "options": options} for method in methods}
 
-    def _test_name(self, spec: Config) -> str | None:
-        if (test := self._test_spec(spec)) is None:
-            return None
-        digest = hashlib.sha256(json.dumps(test["options"]).encode()).hexdigest()[:8]
-        return f"{test['method']}-{digest}" if test["options"] else test["method"]
-
-    def _tests(self, name: str) -> dict[str, Any]:
+    def _tests(self, name: str) -> dict[str, Config]:
         specs = self.datasets[name]["classifiers"].values()
-        return {test: self._test_spec(spec) for spec in specs if (test := self._test_name(spec))}
+        return {test: search for spec in specs for test, search in self._tests_of(spec).items()}
 
     def narrowing_files(self, wildcards: Any) -> dict[str, list[str]]:
         name, spec = wildcards.dataset, self._spec(wildcards)
-        others = []
+        others: list[str] = []
         if any(options.get("shared_genes") for options in narrowing.option_sets(spec)):
             others = self.datasets[name]["test_on"] or [n for n in self.datasets if n != name]
         return {

@@ -144,11 +144,11 @@ def _draw(
 
 
 def _stability(results: Results, lead: Outcome) -> list[Picture]:
-    resampled = {e.evaluation: e.rules for e in lead.evaluated if not e.independent}
-    rules = resampled.get("kfold") or resampled.get("loo", [])
+    resampled = {e.evaluation: e.choices for e in lead.evaluated if not e.independent}
+    choices = resampled.get("kfold") or resampled.get("loo", [])
     name = partial(words.gene_name, results)
     shares = {
-        "pairs": [(" / ".join(map(name, p)), s) for p, s in pair_stability(rules).items()],
-        "genes": [(name(gene), share) for gene, share in gene_stability(rules).items()],
+        "pairs": [(" / ".join(map(name, p)), s) for p, s in pair_stability(choices).items()],
+        "genes": [(name(gene), share) for gene, share in gene_stability(choices).items()],
     }
     return [figures.stability(dict(s[:_MOST_BARS]), kind) for kind, s in shares.items() if s]

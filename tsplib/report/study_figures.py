@@ -35,10 +35,9 @@ def _curves(axes: Any, groups: Mapping[str, Rows], x: str, y: str, bar: str = ""
     }
 
 
-def _logarithmic(axis: Any, ticks: Any = None) -> None:
+def _logarithmic(axis: Any, ticks: np.ndarray) -> None:
     axis.axes.set(**{f"{axis.axis_name}scale": "log"})
-    if ticks is not None:
-        axis.set_ticks(sorted(set(ticks)))
+    axis.set_ticks(sorted(set(ticks)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.4g}"))
     axis.set_minor_formatter(NullFormatter())
 
@@ -88,7 +87,8 @@ def rates(rows: Rows) -> Picture:
         points = sorted({(row["n"], row["bound"]) for row in group})
         (drawn[f"bound for {name}"],) = axes.plot(*np.transpose(points), dashes, color=GREY)
     _logarithmic(axes.xaxis, _column(rows, "n"))
-    _logarithmic(axes.yaxis)
+    axes.set_yscale("symlog", linthresh=0.01)  # an excess of 0 has a place too
+    axes.set_yticks([0, 0.01, 0.1, 1], ["0", "0.01", "0.1", "1"])
     return _finish(axes, drawn, "rates", "Excess risk against the size of the training set")
 
 

@@ -29,8 +29,6 @@ def render(name: str, **content: Any) -> str:
         loader=PackageLoader("tsplib.report", "pages"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     environment.filters |= {"percent": percent, "decimal": decimal, "p_value": p_value}
     return environment.get_template(name).render(content)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tsplib.search.bits import WORD
 from tsplib.search.inner_folds import largest_training_risk
 from tsplib.search.leaders import (
     CLOSES_A,
@@ -35,6 +36,7 @@ class Bars(NamedTuple):
     margin: np.ndarray  # 2 x slot x task
     base_margin: np.ndarray  # 2 x slot
     minority: np.ndarray  # 2 x slot: samples on the rarer side of A < B
+    first_check: int  # the word from which on it pays to test whether a pair is still in reach
 
 
 def set_bars(leaders: Leaders, tasks: Tasks, n_genes: int, depth: int) -> Bars:
@@ -68,14 +70,26 @@ def set_bars(leaders: Leaders, tasks: Tasks, n_genes: int, depth: int) -> Bars:
     gap = np.where(closed, -keys[..., GAP], 0) / terms[sizes].prod(axis=0) - moved * 4 * n_genes
     margin = aligned(2, len(keys), tasks.terms.shape[1])
     margin[..., : tasks.total], margin[..., tasks.total :] = needed, _UNREACHABLE
+    base_margin = base_margin.min(axis=2).clip(0).astype(np.int64)
     return Bars(
         slots=slots,
         keys=keys,
         base_gap=gap.min(axis=1) * base[sizes].prod() * (1 - 1e-12) - 1e-3,
         margin=margin,
-        base_margin=base_margin.min(axis=2).clip(0).astype(np.int64),
+        base_margin=base_margin,
+        first_check=_first_check(tasks, int(base_margin[0, 0])),
         minority=(-((floor - needed) // terms[weights].max(axis=0))).min(axis=2),
     )
+
+
+def _first_check(tasks: Tasks, bar: int) -> int:
+    """The word by which nearly all pairs without signal have erred too often. For speed only."""
+    weight0, weight1, offset, n0, n1 = tasks.base_terms.tolist()
+    slope = min(n0 * weight0, n1 * weight1)
+    spread = 1.25 * (n0 * weight0**2 + n1 * weight1**2) ** 0.5
+    allowance = max(0, n1 * weight1 + offset - bar)
+    share = ((spread + (spread**2 + 4 * slope * allowance) ** 0.5) / (2 * slope)) ** 2
+    return min(int(share * (n0 + n1) / WORD), len(tasks.base_words) - 1)
 
 
 def _closing_rows(

@@ -29,14 +29,18 @@ class Blocks(NamedTuple):
 
 
 def pack_blocks(
-    ranks: Ranks, labels: np.ndarray, ids: np.ndarray, allowed: np.ndarray | None, copies: int
+    ranks: Ranks,
+    labels: np.ndarray,
+    samples: np.ndarray,
+    ids: np.ndarray,
+    allowed: np.ndarray | None,
+    copies: int,
 ) -> Blocks:
-    """Pack the genes with the given places in id order, over the samples labelled 0 or 1.
+    """Pack the genes with the given places in id order, over the labelled `samples` in order.
 
     Of the genes that are lowest in every sample, `copies` are kept: such genes tie with each
     other in every respect, so only those with the first ids can be chosen.
     """
-    samples = np.flatnonzero(labels >= 0)
     n0, n1 = np.bincount(labels[samples], minlength=2)
     genes = ranks.id_order[ids]
     sums = np.empty((len(genes), 2), np.int64)
@@ -156,13 +160,13 @@ def _pack(
                 plane, shift = splat(0), splat(digit + 1)
                 for step in range(width):
                     plane = (
-                        plane + plane + ((load(word, (width - 1 - step, 0)) >> shift) & splat(1))
+                        plane + plane + (load(word, (width - 1 - step) * LANES) >> shift & splat(1))
                     )
-                store(blocks.planes, (block, w, digit, 0), plane)
+                store(blocks.planes[block, w], digit * LANES, plane)
         for label in range(2):
             below = splat(0)
             for level in range(LEVELS):
-                below = below + load(tally, (label, level, 0))
-                store(tally, (label, level, 0), splat(0))
+                below = below + load(tally[label], level * LANES)
+                store(tally[label], level * LANES, splat(0))
                 blocks.envelopes[block, label, FEWEST, level] = -largest(splat(0) - below)
                 blocks.envelopes[block, label, MOST, level] = largest(below)

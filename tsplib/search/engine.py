@@ -14,7 +14,7 @@ from tsplib.search.inner_folds import no_inner_folds, pack_inner_folds
 from tsplib.search.query import Query
 from tsplib.search.ranks import Ranks
 from tsplib.search.scan import N_HITS, new_scratch, scan_rows
-from tsplib.search.tasks import Tasks, base_labels, pack_tasks
+from tsplib.search.tasks import Tasks, base_labels, pack_tasks, packing_order
 from tsplib.search.wilcoxon import most_differential
 from tsplib.shards import WHOLE, Shard
 
@@ -72,14 +72,12 @@ def _scan(
 ) -> np.ndarray:
     labels = query.labels[chosen]
     base = base_labels(labels)
-    inner = no_inner_folds()
+    samples, inner = packing_order(base), no_inner_folds()
     if query.inner_folds is not None:
-        used = base >= 0
-        inner = pack_inner_folds(
-            labels[:, used], query.inner_folds[chosen][:, used], query.weighted
-        )
-    tasks = pack_tasks(labels, base, query.weighted, inner)
-    blocks = pack_blocks(ranks, base, genes, query.allowed, copies=2 * query.depth)
+        folds = query.inner_folds[chosen][:, samples]
+        inner = pack_inner_folds(labels[:, samples], folds, query.weighted)
+    tasks = pack_tasks(labels, base, samples, query.weighted, inner)
+    blocks = pack_blocks(ranks, base, samples, genes, query.allowed, copies=2 * query.depth)
 
     race = _Race(blocks, tasks, query.depth)
     rows = np.arange(len(blocks.sizes))

@@ -34,3 +34,8 @@ def kernel(function: Callable[..., Any]) -> Any:
 def inlined(function: Callable[..., Any]) -> Any:
     """A part of a kernel, not callable from Python."""
     return numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)(function)
+
+
+def apart(function: Callable[..., Any]) -> Any:
+    """A part of a kernel that is hot enough to deserve all the registers for itself."""
+    return numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function)

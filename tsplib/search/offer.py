@@ -1,13 +1,13 @@
 """A pair that passed the scan's screen, scored exactly for every task."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tsplib.search.bars import Bars
 from tsplib.search.blocks import Blocks
 from tsplib.search.inner_folds import write_criterion
-from tsplib.search.jit import inlined
+from tsplib.search.jit import apart, inlined
 from tsplib.search.leaders import GAP, GENE_A, GENE_B, SCORE, TASK, copy_row, precedes
 from tsplib.search.tasks import OFFSET, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks
 from tsplib.search.vectors import (
@@ -19,6 +19,7 @@ from tsplib.search.vectors import (
     maximum,
     popcount,
     splat,
+    splat_at,
     store,
 )
 
@@ -59,20 +60,30 @@ def offer_pair(
 
     n_less = n_more = 0
     for w in range(offer.bits.shape[1]):
-        offer.bits[0, w], offer.bits[1, w] = tile_bits[0, w, b], tile_bits[1, w, b]
+        offer.bits[0, w], offer.bits[1, w] = (
+            tile_bits[4 * w * LANES],
+            tile_bits[(4 * w + 1) * LANES],
+        )
         n_less += count_bits(offer.bits[0, w])
         n_more += count_bits(offer.bits[1, w])
     minority = max(min(n_less, n0 + n1 - n_less), min(n_more, n0 + n1 - n_more))
     if minority < max(bars.minority[bar_a], bars.minority[bar_b]):
         return 0
 
-    n_hits = 0
-    untied = n_less + n_more == n0 + n1  # then both orders have the same margins
-    for first in range(0, tasks.total, LANES):
-        bar = maximum(load(bars.margin, (*bar_a, first)), load(bars.margin, (*bar_b, first)))
-        passing = _score_tasks(tasks, first, offer, np.int64(0), n_less, bar)
-        if passing or not untied:
-            passing |= _score_tasks(tasks, first, offer, np.int64(1), n_more, bar)
+    n_hits, first = 0, np.int64(0)
+    while True:
+        first, passing = _next_passing(
+            tasks.masks,
+            tasks.terms,
+            tasks.complete,
+            (bars.margin[bar_a], bars.margin[bar_b]),
+            (n_less, n_more, n_less + n_more == n0 + n1),
+            first,
+            offer.bits,
+            offer.counts,
+        )
+        if not passing:
+            return n_hits
         while passing:
             task = first + first_lane(passing)
             passing &= passing - 1
@@ -84,31 +95,53 @@ def offer_pair(
                 if precedes(key, bars.keys[slot_a, task]) & precedes(key, bars.keys[slot_b, task]):
                     copy_row(key, hits[n_hits])
                     n_hits += 1
-    return n_hits
+        first += LANES
+
+
+@apart
+def _next_passing(
+    masks: np.ndarray,
+    terms: np.ndarray,
+    complete: bool,
+    bars: tuple[np.ndarray, np.ndarray],
+    totals: tuple[int, int, bool],
+    start: int,
+    bits: np.ndarray,
+    counts: np.ndarray,
+) -> tuple[int, int]:
+    """The next group of 32 tasks in which the pair reaches a bar, and a bit per task where so."""
+    n_less, n_more, untied = totals
+    for first in range(start, terms.shape[1], LANES):
+        bar = maximum(load(bars[0], first), load(bars[1], first))
+        less = _score_group(masks, terms, complete, first, bits[0], n_less)
+        if untied and not at_least(less[_MARGIN], bar):  # then both orders have the same margins
+            continue
+        more = _score_group(masks, terms, complete, first, bits[1], n_more)
+        passing = at_least(maximum(less[_MARGIN], more[_MARGIN]), bar)
+        if passing:
+            for part in range(3):
+                store(counts[0], part * LANES, less[part])
+                store(counts[1], part * LANES, more[part])
+            return first, passing
+    return start, 0
 
 
 @inlined
-def _score_tasks(tasks: Tasks, first: int, offer: Offer, order: int, n_set: int, bar: int) -> int:
-    """Counts and margins for the 32 tasks from `first`; a bit for each that reaches its bar."""
-    bits, group = offer.bits[order], first // LANES
-    count1 = splat(0)
+def _score_group(
+    masks: np.ndarray, terms: np.ndarray, complete: bool, first: int, bits: np.ndarray, n_set: int
+) -> tuple[Any, Any, Any]:
+    count1 = _count_in(masks[1], first, bits)
+    count0 = splat(n_set) - count1 if complete else _count_in(masks[0], first, bits)
+    weighed = count1 * load(terms[WEIGHT1], first) - count0 * load(terms[WEIGHT0], first)
+    return count0, count1, abs(weighed + load(terms[OFFSET], first))
+
+
+@inlined
+def _count_in(masks: np.ndarray, first: int, bits: np.ndarray) -> Any:
+    count = splat(0)
     for w in range(len(bits)):
-        count1 = count1 + popcount(splat(bits[w]) & load(tasks.masks, (group, w, 1, 0)))
-    if tasks.complete:
-        count0 = splat(n_set) - count1
-    else:
-        count0 = splat(0)
-        for w in range(len(bits)):
-            count0 = count0 + popcount(splat(bits[w]) & load(tasks.masks, (group, w, 0, 0)))
-    margin = abs(
-        count1 * load(tasks.terms, (WEIGHT1, first))
-        - count0 * load(tasks.terms, (WEIGHT0, first))
-        + load(tasks.terms, (OFFSET, first))
-    )
-    store(offer.counts, (order, _COUNT0, 0), count0)
-    store(offer.counts, (order, _COUNT1, 0), count1)
-    store(offer.counts, (order, _MARGIN, 0), margin)
-    return at_least(margin, bar)
+        count = count + popcount(splat_at(bits, w) & load(masks, first * len(bits) + w * LANES))
+    return count
 
 
 @inlined
@@ -123,7 +156,7 @@ def _better_order(tasks: Tasks, task: int, offer: Offer, ids: tuple[int, int]) -
             sizes = tasks.terms[SIZE1, task], tasks.terms[SIZE0, task]
             totals = (counts[_COUNT1, lane], counts[_COUNT0, lane], *sizes)
             write_criterion(tasks.inner, task, offer.bits[order], totals, key)
-    return np.int64(precedes(offer.keys[1], offer.keys[0]))
+    return int(precedes(offer.keys[1], offer.keys[0]))
 
 
 @inlined

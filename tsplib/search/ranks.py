@@ -102,14 +102,14 @@ def _assign_ranks(
         edge, last = 0, -1
         for position in range(count):
             key = keys[row, position]
-            edge += (position - edge) & -np.int64(key >> bits != last)
+            edge += (position - edge) & -int(key >> bits != last)
             last = key >> bits
             keys[row, position] = (edge << bits) | (key & low)
         last = -1
         for step in range(count):
             position = count - 1 - step
             key = keys[row, np.uint64(position)]
-            edge += (position - edge) & -np.int64(key >> bits != last)
+            edge += (position - edge) & -int(key >> bits != last)
             last = key >> bits
             rows[row, np.uint64(key & low)] = 2 * n_lowest + last + edge
     for gene in range(n_genes):

@@ -10,9 +10,9 @@ import numpy as np
 
 from tsplib.search.bars import Bars
 from tsplib.search.blocks import FEWEST, LEVELS, MOST, Blocks
-from tsplib.search.jit import inlined, kernel
+from tsplib.search.jit import apart, inlined, kernel
 from tsplib.search.offer import Offer, offer_pair
-from tsplib.search.tasks import OFFSET, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks
+from tsplib.search.tasks import CENTRE, CLASS1, OFFSET, REACH, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks
 from tsplib.search.vectors import (
     LANES,
     aligned,
@@ -24,6 +24,7 @@ from tsplib.search.vectors import (
     maximum,
     popcount,
     splat,
+    splat_at,
     store,
 )
 
@@ -35,15 +36,15 @@ class Scratch(NamedTuple):
 
     cursor: np.ndarray  # ROW, COLUMN and PAIR to go on from, and N_HITS
     lanes: np.ndarray  # for each gene of the row block, a bit per partner to try
-    bits: np.ndarray  # (A < B, B < A, and the same for the next A) x word x lane of B
-    margins: np.ndarray
+    bits: np.ndarray  # word x (A < B, B < A, and the same for the next A) x lane of B
+    margins: np.ndarray  # (A, the next A) x lane of B
     offer: Offer
 
 
 def new_scratch(n_words: int, width: int) -> Scratch:
     offer = Offer(aligned(2, n_words), aligned(2, 3, LANES), np.empty((2, width), np.int64))
-    lanes, bits = np.zeros(LANES, np.int64), aligned(4, n_words, LANES)
-    return Scratch(np.zeros(4, np.int64), lanes, bits, aligned(LANES), offer)
+    lanes, bits = np.zeros(LANES, np.int64), aligned(n_words * 4 * LANES)
+    return Scratch(np.zeros(4, np.int64), lanes, bits, aligned(2 * LANES), offer)
 
 
 @kernel
@@ -54,7 +55,7 @@ def scan_rows(
 
     Returns False when `hits` is full; the cursor then holds the place to go on from.
     """
-    cursor, lanes, bits = scratch.cursor, scratch.lanes, scratch.bits
+    cursor, lanes = scratch.cursor, scratch.lanes
     n_hits = cursor[N_HITS]
     for row in range(cursor[ROW], len(rows)):
         i = rows[row]
@@ -69,35 +70,40 @@ def scan_rows(
             if not _may_reach(blocks, tasks, i, j, bar, bars.minority[loses_ties, 0]):
                 continue
             _open_lanes(blocks, i, j, lanes)
-            for two in range(0, LANES, 2):
-                if not lanes[two] | lanes[two + 1]:
-                    continue
-                _compare(blocks.planes, i, two, j, bits)
-                for half in range(2):
-                    a = two + half
-                    margins = _base_margins(bits, 2 * half, tasks)
-                    alive = at_least(margins, splat(bar)) & lanes[a]
-                    if alive:
-                        store(scratch.margins, (0,), margins)
-                    while alive:
-                        b = first_lane(alive)
-                        alive &= alive - 1
-                        if a * LANES + b < first_pair:
-                            continue
-                        if n_hits + tasks.total > len(hits):
-                            cursor[ROW], cursor[COLUMN], cursor[PAIR] = row, j, a * LANES + b
-                            cursor[N_HITS] = n_hits
-                            return False
-                        n_hits += offer_pair(
-                            blocks,
-                            tasks,
-                            bars,
-                            (i, a, j, b),
-                            scratch.margins[b],
-                            bits[2 * half : 2 * half + 2],
-                            scratch.offer,
-                            hits[n_hits:],
-                        )
+            two = np.int64(0)
+            while two < LANES:
+                two, alive = _next_alive(
+                    blocks.planes[i],
+                    blocks.planes[j],
+                    tasks.base_words,
+                    (tasks.base_terms[WEIGHT0], tasks.base_terms[WEIGHT1]),
+                    (bar, bars.first_check),
+                    lanes,
+                    two,
+                    scratch.bits,
+                    scratch.margins,
+                )
+                while alive:
+                    lane = first_lane(alive)
+                    alive &= alive - 1
+                    if two * LANES + lane < first_pair:
+                        continue
+                    if n_hits + tasks.total > len(hits):
+                        cursor[ROW], cursor[COLUMN], cursor[PAIR] = row, j, two * LANES + lane
+                        cursor[N_HITS] = n_hits
+                        return False
+                    half, b = lane // LANES, lane % LANES
+                    n_hits += offer_pair(
+                        blocks,
+                        tasks,
+                        bars,
+                        (i, two + half, j, b),
+                        scratch.margins[lane],
+                        scratch.bits[2 * half * LANES + b :],
+                        scratch.offer,
+                        hits[n_hits:],
+                    )
+                two += 2
         cursor[COLUMN] = 0
     cursor[ROW], cursor[N_HITS] = 0, n_hits
     return True
@@ -111,11 +117,12 @@ def _may_reach(blocks: Blocks, tasks: Tasks, i: int, j: int, margin: int, minori
     and B in y, then A < B in at least x - y of them; and A < B in none where B is at level 0.
     That gives a range for each class's count, and the margin is largest at a corner.
     """
-    terms, envelopes = tasks.base_terms, blocks.envelopes
+    terms = tasks.base_terms
     n0, n1 = terms[SIZE0], terms[SIZE1]
-    for first, second in ((i, j), (j, i)):
-        fewest0, most0 = _count_range(envelopes, first, second, np.int64(0), n0)
-        fewest1, most1 = _count_range(envelopes, first, second, np.int64(1), n1)
+    ranges0 = _count_ranges(blocks.envelopes[i, 0], blocks.envelopes[j, 0], n0)
+    ranges1 = _count_ranges(blocks.envelopes[i, 1], blocks.envelopes[j, 1], n1)
+    for order in range(2):
+        (fewest0, most0), (fewest1, most1) = ranges0[order], ranges1[order]
         high = most1 * terms[WEIGHT1] - fewest0 * terms[WEIGHT0] + terms[OFFSET]
         low = fewest1 * terms[WEIGHT1] - most0 * terms[WEIGHT0] + terms[OFFSET]
         rarer_side = min(most0 + most1, n0 + n1 - fewest0 - fewest1)
@@ -125,14 +132,15 @@ def _may_reach(blocks: Blocks, tasks: Tasks, i: int, j: int, margin: int, minori
 
 
 @inlined
-def _count_range(envelopes: np.ndarray, i: int, j: int, label: int, size: int) -> tuple[int, int]:
-    less, not_less = splat(0), splat(envelopes[j, label, FEWEST, 0])
+def _count_ranges(first: np.ndarray, second: np.ndarray, size: int) -> Any:
+    """From two blocks' envelopes in one class, the range of the count in each order."""
+    below = above = splat(0)
     for level in range(0, LEVELS, LANES):
-        fewest_i, most_i = (i, label, FEWEST, level), (i, label, MOST, level)
-        fewest_j, most_j = (j, label, FEWEST, level), (j, label, MOST, level)
-        less = maximum(less, load(envelopes, fewest_i) - load(envelopes, most_j))
-        not_less = maximum(not_less, load(envelopes, fewest_j) - load(envelopes, most_i))
-    return np.int64(largest(less)), size - largest(not_less)
+        fewest, most = FEWEST * LEVELS + level, MOST * LEVELS + level
+        below = maximum(below, load(first, fewest) - load(second, most))
+        above = maximum(above, load(second, fewest) - load(first, most))
+    less, more = largest(below), largest(above)
+    return (less, size - max(more, second[FEWEST, 0])), (more, size - max(less, first[FEWEST, 0]))
 
 
 @inlined
@@ -152,36 +160,62 @@ def _open_lanes(blocks: Blocks, i: int, j: int, lanes: np.ndarray) -> None:
             at += 1
 
 
-@inlined
-def _compare(planes: np.ndarray, i: int, a: int, j: int, bits: np.ndarray) -> None:
-    """Two genes against 32: enough independent work to fill the vector units."""
-    for w in range(planes.shape[1]):
-        less = more = next_less = next_more = splat(0)
-        for digit in range(planes.shape[2]):
-            partners = load(planes, (j, w, digit, 0))
-            gene = splat(planes[np.uint64(i), w, digit, np.uint64(a)])
-            next_gene = splat(planes[np.uint64(i), w, digit, np.uint64(a + 1)])
-            less, more = borrow(less, gene, partners), borrow(more, partners, gene)
-            next_less = borrow(next_less, next_gene, partners)
-            next_more = borrow(next_more, partners, next_gene)
-        store(bits, (0, w, 0), less)
-        store(bits, (1, w, 0), more)
-        store(bits, (2, w, 0), next_less)
-        store(bits, (3, w, 0), next_more)
+@apart
+def _next_alive(
+    own: np.ndarray,
+    partners: np.ndarray,
+    words: np.ndarray,
+    weights: tuple[int, int],
+    screen: tuple[int, int],
+    lanes: np.ndarray,
+    start: int,
+    bits: np.ndarray,
+    margins: np.ndarray,
+) -> tuple[int, int]:
+    """The next two genes of the row block that have partners at the bar, and a bit per partner.
+
+    Two genes against 32 is enough independent work to fill the vector units. They are dropped as
+    soon as the samples still to come could not lift any of their pairs to the bar.
+    """
+    bar, first_check = screen
+    n_words, n_digits = own.shape[0], own.shape[1]
+    for two in range(start, LANES, 2):
+        alive = lanes[two] | lanes[two + 1] << LANES
+        set0 = set1 = set2 = set3 = ones0 = ones1 = ones2 = ones3 = splat(0)
+        for w in range(n_words if alive else 0):
+            less = more = next_less = next_more = splat(0)
+            for at in range(w * n_digits, (w + 1) * n_digits):
+                others = load(partners, at * LANES)
+                gene = splat_at(own, at * LANES + two)
+                next_gene = splat_at(own, at * LANES + two + 1)
+                less, more = borrow(less, gene, others), borrow(more, others, gene)
+                next_less = borrow(next_less, next_gene, others)
+                next_more = borrow(next_more, others, next_gene)
+            store(bits, 4 * w * LANES, less)
+            store(bits, (4 * w + 1) * LANES, more)
+            store(bits, (4 * w + 2) * LANES, next_less)
+            store(bits, (4 * w + 3) * LANES, next_more)
+            class1 = splat(words[w, CLASS1])
+            set0, ones0 = set0 + popcount(less), ones0 + popcount(less & class1)
+            set1, ones1 = set1 + popcount(more), ones1 + popcount(more & class1)
+            set2, ones2 = set2 + popcount(next_less), ones2 + popcount(next_less & class1)
+            set3, ones3 = set3 + popcount(next_more), ones3 + popcount(next_more & class1)
+            if w >= first_check:
+                terms = splat(weights[0]), splat(weights[0] + weights[1]), splat(words[w, CENTRE])
+                best = maximum(_margin(set0, ones0, terms), _margin(set1, ones1, terms))
+                next_best = maximum(_margin(set2, ones2, terms), _margin(set3, ones3, terms))
+                needed = splat(bar - words[w, REACH])
+                alive &= at_least(best, needed) | at_least(next_best, needed) << LANES
+                if not alive:
+                    break
+                store(margins, 0, best)
+                store(margins, LANES, next_best)
+        if alive:
+            return two, alive
+    return LANES, 0
 
 
 @inlined
-def _base_margins(bits: np.ndarray, first: int, tasks: Tasks) -> Any:
-    """The larger of the two orders' margins on the base labelling."""
-    less0 = less1 = more0 = more1 = splat(0)
-    for w in range(bits.shape[1]):
-        class0, class1 = splat(tasks.base_masks[0, w]), splat(tasks.base_masks[1, w])
-        less, more = load(bits, (first, w, 0)), load(bits, (first + 1, w, 0))
-        less0, less1 = less0 + popcount(less & class0), less1 + popcount(less & class1)
-        more0, more1 = more0 + popcount(more & class0), more1 + popcount(more & class1)
-    terms = tasks.base_terms
-    weight0, weight1, offset = splat(terms[WEIGHT0]), splat(terms[WEIGHT1]), splat(terms[OFFSET])
-    return maximum(
-        abs(less1 * weight1 - less0 * weight0 + offset),
-        abs(more1 * weight1 - more0 * weight0 + offset),
-    )
+def _margin(in_all: Any, in_class1: Any, terms: tuple[Any, Any, Any]) -> Any:
+    weight0, both_weights, offset = terms
+    return abs(in_class1 * both_weights - in_all * weight0 + offset)

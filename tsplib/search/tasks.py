@@ -14,11 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsplib.search.bits import pack_bits
+from tsplib.search.bits import count_set, pack_bits
 from tsplib.search.inner_folds import InnerFolds
 from tsplib.search.vectors import LANES, aligned
 
 WEIGHT0, WEIGHT1, OFFSET, SIZE0, SIZE1 = range(5)
+CLASS1, CENTRE, REACH = range(3)
 
 
 class Tasks(NamedTuple):
@@ -28,9 +29,9 @@ class Tasks(NamedTuple):
     """
 
     total: int
-    base_masks: np.ndarray  # class x word
+    base_words: np.ndarray  # word x (CLASS1, CENTRE, REACH): see `_base_words`
     base_terms: np.ndarray  # WEIGHT0 ... SIZE1
-    masks: np.ndarray  # group of 32 tasks x word x class x lane
+    masks: np.ndarray  # class x group of 32 tasks x word x lane
     terms: np.ndarray  # (WEIGHT0 ... SIZE1) x task
     complete: bool  # no task leaves a sample out, so one class's count gives the other's
     unchanged: np.ndarray  # class x task: samples that have their base label
@@ -56,9 +57,26 @@ def top_score(terms: np.ndarray) -> np.ndarray:
     return terms[SIZE1].astype(np.int64) * terms[WEIGHT1] + terms[OFFSET]
 
 
-def pack_tasks(labels: np.ndarray, base: np.ndarray, weighted: bool, inner: InnerFolds) -> Tasks:
+def packing_order(base: np.ndarray) -> np.ndarray:
+    """The labelled samples with the classes evenly mixed, so that the first words tell most."""
+    by_class = [np.flatnonzero(base == label) for label in (0, 1)]
+    places = np.concatenate([(np.arange(len(own)) + 0.5) / len(own) for own in by_class])
+    return np.concatenate(by_class)[np.argsort(places, kind="stable")]
+
+
+def _base_words(members: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    """With counts up to a word only, margin <= |a * weight1 - b * weight0 + CENTRE| + REACH."""
+    masks = pack_bits(members)
+    seen = np.cumsum(count_set(masks[..., None]), axis=1)
+    down, up = (seen[:, -1:] - seen) * terms[WEIGHT0 : WEIGHT1 + 1, None]
+    centre = (up - down) // 2
+    return np.column_stack([masks[1], terms[OFFSET] + centre, up - centre]).astype(np.int32)
+
+
+def pack_tasks(
+    labels: np.ndarray, base: np.ndarray, samples: np.ndarray, weighted: bool, inner: InnerFolds
+) -> Tasks:
     """`labels` is tasks x samples: 0, 1, or -1 for a sample that is left out."""
-    samples = np.flatnonzero(base >= 0)
     labels, base = labels[:, samples], base[samples]
     total, n_groups = len(labels), -(-len(labels) // LANES)
     members = labels == np.arange(2)[:, None, None]
@@ -67,17 +85,18 @@ def pack_tasks(labels: np.ndarray, base: np.ndarray, weighted: bool, inner: Inne
     words = pack_bits(members)
     padded = np.zeros((2, n_groups * LANES, words.shape[-1]), np.int32)
     padded[:, :total] = words
-    masks = aligned(n_groups, words.shape[-1], 2, LANES)
-    masks[:] = padded.reshape(2, n_groups, LANES, -1).transpose(1, 3, 0, 2)
+    masks = aligned(2, n_groups, words.shape[-1], LANES)
+    masks[:] = padded.reshape(2, n_groups, LANES, -1).transpose(0, 1, 3, 2)
     terms = aligned(5, n_groups * LANES)
     terms[:, :total] = score_terms(labels, weighted)
 
+    base_terms = score_terms(base, weighted)
     task, changed = np.nonzero(labels != base)
     joined = members[:, task, changed].astype(np.int64) - base_members[:, changed]
     return Tasks(
         total=total,
-        base_masks=pack_bits(base_members),
-        base_terms=score_terms(base, weighted),
+        base_words=_base_words(base_members, base_terms),
+        base_terms=base_terms,
         masks=masks,
         terms=terms,
         complete=bool((labels >= 0).all()),

@@ -67,38 +67,48 @@ _operator(operator.rshift, 2, ir.IRBuilder.lshr)
 _operator(abs, 1, lambda b, x: _call(b, "llvm.abs.v32i32", _LLVM_VECTOR, x, ir.IntType(1)(0)))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array_type, index_type = signature.args[:2]
-    array = context.make_array(array_type)(context, builder, args[0])
-    index = [
-        context.cast(builder, value, kind, types.intp)
-        for value, kind in zip(cgutils.unpack_tuple(builder, args[1]), index_type, strict=True)
-    ]
-    pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
-    return builder.bitcast(pointer, _LLVM_VECTOR.as_pointer())
+def _address(context: Any, builder: Any, array_type: Any, args: Any, kind: Any) -> Any:
+    """Positions count through a C-ordered int32 array, so that LLVM sees constant strides."""
+    data = context.make_array(array_type)(context, builder, args[0]).data
+    return builder.bitcast(builder.gep(data, [args[1]], inbounds=True), kind.as_pointer())
+
+
+def _splat(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_LLVM_VECTOR(None), number, _I32(0))
+    return _pick(builder, first, first, [0] * LANES)
 
 
 @intrinsic
-def load(_: Any, array: Any, index: Any) -> Any:
-    """The 32 int32 values of a C-ordered array from the index tuple onwards."""
-    return _VECTOR(array, index), lambda c, b, s, args: b.load(_address(c, b, s, args), align=4)
+def load(_: Any, array: Any, position: Any) -> Any:
+    """The 32 values from a flat position onwards."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, array, args, _LLVM_VECTOR), align=4)
+
+    return _VECTOR(array, types.intp), emit
 
 
 @intrinsic
-def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+def store(_: Any, array: Any, position: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, signature, args), align=4)
+        builder.store(args[2], _address(context, builder, array, args, _LLVM_VECTOR), align=4)
 
-    return types.void(array, index, vector), emit
+    return types.void(array, types.intp, vector), emit
 
 
 @intrinsic
 def splat(_: Any, number: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(_LLVM_VECTOR(None), args[0], _I32(0))
-        return _pick(builder, first, first, [0] * LANES)
+    return _VECTOR(types.int32), lambda c, builder, s, args: _splat(builder, args[0])
 
-    return _VECTOR(types.int32), emit
+
+@intrinsic
+def splat_at(_: Any, array: Any, position: Any) -> Any:
+    """The value at a flat position, in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _splat(builder, builder.load(_address(context, builder, array, args, _I32)))
+
+    return _VECTOR(array, types.intp), emit
 
 
 @intrinsic

@@ -52,7 +52,7 @@ def _rank_sums(keys: np.ndarray, members: np.ndarray, statistics: np.ndarray) ->
             if key >> _SAMPLE_BITS != last:
                 last, below0, below1 = key >> _SAMPLE_BITS, seen0, seen1
             sample = key & ((1 << _SAMPLE_BITS) - 1)
-            in0, in1 = load(members, (sample, 0, 0)), load(members, (sample, 1, 0))
+            in0, in1 = load(members[sample], 0), load(members[sample], LANES)
             total = total + in1 * below0 - in0 * below1
             seen0, seen1 = seen0 + in0, seen1 + in1
-        store(statistics, (gene, 0), abs(total))
+        store(statistics, gene * LANES, abs(total))

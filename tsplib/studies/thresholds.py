@@ -40,7 +40,8 @@ def threshold_study(seed: int, sizes: Sequence[int], repeats: int) -> dict[str, 
             {"n": n, "error": error, "scaled_sd": scaled.std(ddof=1)}
             | {"coverage": np.mean(covered), "median_width": np.sort(widths)[repeats // 2]}
         )
-    slope = np.polyfit(*np.log([(row["n"], row["error"]) for row in rate]).T, 1)[0]
+    log_n, log_error = np.log([(row["n"], row["error"]) for row in rate]).T
+    slope = np.polyfit(log_n, log_error, 1)[0]
     return {
         "threshold_rate": [row | {"slope": slope} for row in rate],
         "threshold_limit": _limit_law(scaled, rng),
