@@ -53,16 +53,24 @@ class KTSP(Narrowing, Method):
             for target, parts in zip(data.targets(), zip(*shards, strict=True), strict=True)
         }
         n_genes = len(self.candidates(data)[0])
+        members = data.labels == np.arange(len(data.classes))[:, None]
         return [
-            self._rule(data, mask, {target: found[target][fold] for target in found}, n_genes)
+            self._rule(
+                data, members, mask, {target: found[target][fold] for target in found}, n_genes
+            )
             for fold, mask in enumerate(masks)
         ]
 
     def _rule(
-        self, data: Training, mask: np.ndarray, found: dict[int, list[Counts]], n_genes: int
+        self,
+        data: Training,
+        members: np.ndarray,
+        mask: np.ndarray,
+        found: dict[int, list[Counts]],
+        n_genes: int,
     ) -> Rule:
         # Classes go by first appearance, so that no tie depends on their names.
-        appearing = list(dict.fromkeys(data.labels[mask].tolist()))
+        appearing = np.argsort((members & mask).argmax(axis=1)).tolist()
         pairs: list[Pair] = []
         for target in (target for target in appearing if target in found):
             panel = [counts for counts in found[target] if counts.score()[0]]
@@ -70,7 +78,7 @@ class KTSP(Narrowing, Method):
                 panel = panel[: choose_panel_size(panel, n_genes)]
             pairs += [counts.pair(data, target) for counts in panel]
         if not pairs:  # no pair tells the classes apart: always call the largest
-            sizes = np.bincount(data.labels[mask])
+            sizes = (members & mask).sum(axis=1)
             largest = data.classes[max(appearing, key=lambda label: sizes[label])]
             best = found[1][0].pair(data, 1)
             pairs = [replace(best, if_less=largest, otherwise=largest)]

@@ -101,7 +101,9 @@ class Counts(NamedTuple):
 
 def against_rest(labels: np.ndarray, target: int, masks: np.ndarray) -> np.ndarray:
     """The search's labellings for one class against the rest, within each mask."""
-    return np.where(masks, (labels == target).astype(np.int8), np.int8(-1))
+    labellings = masks.view(np.int8) * ((labels == target) + np.int8(1))
+    labellings -= 1
+    return labellings
 
 
 def find(data: Training, query: Query, shard: Shard = WHOLE) -> np.ndarray:

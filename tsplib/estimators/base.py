@@ -13,7 +13,14 @@ from sklearn.utils.validation import check_is_fitted
 from tsplib.classifiers.base import NO_CALL, Method
 from tsplib.classifiers.data import Gene
 from tsplib.errors import InputError
-from tsplib.estimators.inputs import Features, log, per_sample, read_features, read_training
+from tsplib.estimators.inputs import (
+    Features,
+    has_ids,
+    log,
+    per_sample,
+    read_features,
+    read_training,
+)
 from tsplib.models.apply import Applied, apply_model, locate_genes
 from tsplib.models.model import Layout, Model, make_model
 
@@ -77,7 +84,7 @@ class ModelEstimator(BaseEstimator):
         check_is_fitted(self, "model_")
         model, layout = self.model_, self.model_.layout
         clinical = model.rule.clinical_columns()
-        by_id = isinstance(X, pd.DataFrame) and not X.columns.equals(pd.RangeIndex(X.shape[1]))
+        by_id = has_ids(X)
         if by_id and (layout is None or layout.named):
             features = read_features(X, clinical)
             positions = locate_genes(model, [str(gene) for gene in features.genes])

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
+from pandas.api.types import infer_dtype
 from sklearn.utils import assert_all_finite, check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
@@ -32,10 +33,17 @@ class Features:
     index: pd.Index
 
 
+def has_ids(X: Any) -> bool:
+    """Columns 0, 1, 2, ... are positions, not ids."""
+    if not isinstance(X, pd.DataFrame):
+        return False
+    return X.columns.dtype.kind != "i" or not X.columns.equals(pd.RangeIndex(X.shape[1]))
+
+
 def read_features(X: Any, clinical: Sequence[Gene] = ()) -> Features:
     """Columns that share an id merge by their maximum."""
     is_frame = isinstance(X, pd.DataFrame)
-    named = is_frame and not X.columns.equals(pd.RangeIndex(X.shape[1]))
+    named = has_ids(X)
     if not is_frame and not len(clinical):
         values = _numbers(X)
         columns = pd.RangeIndex(values.shape[1])
@@ -62,6 +70,8 @@ def _numbers(X: Any) -> np.ndarray:
         if array.dtype == object:
             array = _mixed_numbers(X)
         X = array
+    if type(X) is np.ndarray and X.dtype.kind in "fiu" and X.ndim == 2 and X.size:
+        return X
     return check_array(X, dtype="numeric", ensure_all_finite=False)
 
 
@@ -80,9 +90,9 @@ def read_training(features: Features, y: Any, groups: Any) -> tuple[Training, np
     if y is None:
         raise InputError("the classifier requires y to be passed, but the target y is None")
     y = per_sample(y, features.index, "y")
-    assert_all_finite(y, input_name="y")
-    # Whole numbers held as objects are labels too.
-    check_classification_targets(pd.Series(y).infer_objects() if y.dtype == object else y)
+    if infer_dtype(y) not in ("string", "integer", "boolean"):
+        assert_all_finite(y, input_name="y")
+        check_classification_targets(y)
     values, genes, rows = _without_gaps(features)
     classes, labels = np.unique(y[rows], return_inverse=True)
     if groups is not None:
@@ -127,7 +137,9 @@ def per_sample(column: Any, index: pd.Index, name: str) -> np.ndarray:
             if not known.all():
                 raise InputError(f"{name} has no entry for sample(s) {listing(index[~known])}")
             column = column.loc[index]
-    array = column_or_1d(np.asarray(column), warn=True)
+    array = np.asarray(column)
+    if array.ndim != 1:
+        array = column_or_1d(array, warn=True)
     if len(array) != len(index):
         raise InputError(f"X has {len(index)} samples (rows), but {name} has {len(array)}")
     if (gaps := pd.isna(array)).any():
@@ -137,5 +149,5 @@ def per_sample(column: Any, index: pd.Index, name: str) -> np.ndarray:
 
 def _id_order(genes: Sequence[Gene]) -> np.ndarray:
     """By code point, which is the order of UTF-8 bytes."""
-    ids = pa.array(genes).cast(pa.large_string())
+    ids = pa.array(genes if isinstance(genes[0], str) else map(str, genes), pa.large_string())
     return pyarrow.compute.sort_indices(ids).to_numpy().astype(np.intp)

@@ -31,7 +31,7 @@ class HeldOut:
 
 
 def call_held_out(data: Training, folds: Folds, rules: Sequence[Rule]) -> HeldOut:
-    fold, sample = np.nonzero(folds.test)
+    fold, sample = np.divmod(np.flatnonzero(folds.test), len(data.labels))
     behaviour = encode([rule.behaviour() for rule in rules])[fold]
     together = np.argsort(behaviour, kind="stable")
     fold, sample = fold[together], sample[together]

@@ -9,8 +9,10 @@ from tsplib.classifiers.base import check_count
 from tsplib.classifiers.data import Training, encode
 from tsplib.classifiers.folds import deal_folds, group_strata
 from tsplib.errors import InputError
+from tsplib.parallel import pieces
 
 DEFAULT_FOLDS = 5
+MOST_CELLS = 25_000**2  # folds x samples; each takes a few bytes
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ def leave_one_out(data: Training, unit_names: Sequence[str]) -> Folds:
     """One fold per sample or, with groups, per group; `unit_names` has each sample's."""
     units = group_strata(data.labels, data.groups)[0]
     first = np.unique(units, return_index=True)[1]
+    _check_size(len(first), data)
     test = units == np.arange(len(first))[:, None]
     return checked(data, Folds.holding_out([unit_names[i] for i in first], test), "leave-one-out")
 
@@ -48,6 +51,7 @@ def k_fold(data: Training, n_folds: int | None, repeats: int, seed: int) -> Fold
             f"too many folds: class {data.classes[int(sizes.argmin())]!r} has {sizes.min()} "
             f"sample(s), too few for {n_folds} folds"
         )
+    _check_size(n_folds * repeats, data)
     rng = np.random.default_rng(seed)
     dealt = [_deal(data, n_folds, rng) for _ in range(repeats)]
     test = np.concatenate([folds == np.arange(n_folds)[:, None] for folds in dealt])
@@ -65,25 +69,33 @@ def holdout(data: Training, is_test: Sequence[bool] | None, seed: int) -> Folds:
     return checked(data, Folds.holding_out(["holdout"], test[None]), "the hold-out split")
 
 
+def _check_size(n_folds: int, data: Training) -> None:
+    if n_folds * len(data.labels) > MOST_CELLS:
+        raise InputError(
+            f"too many folds: {n_folds:,} folds of {len(data.labels):,} samples are past the limit "
+            f"of {MOST_CELLS:,} for their product; k-fold needs far fewer than leave-one-out"
+        )
+
+
 def _deal(data: Training, n_folds: int, rng: np.random.Generator) -> np.ndarray:
     # Classes go by first appearance, so that renaming one moves no sample.
     return deal_folds(encode(data.labels.tolist()), data.groups, n_folds, rng)
 
 
 def checked(data: Training, folds: Folds, what: str) -> Folds:
+    parts = pieces(*folds.train.shape)
     for code, label in enumerate(data.classes):
         members = data.labels == code
-        if not folds.train[:, members].any(axis=1).all():
+        if not all((folds.train[part] & members).any(axis=1).all() for part in parts):
             where = "" if data.groups is None else f" in {len(set(data.groups[members]))} group(s)"
             raise InputError(
                 f"class {label!r} is too small for {what}: it has {members.sum()} "
                 f"sample(s){where}, and a training set would have none"
             )
-    groups = np.arange(len(data.labels)) if data.groups is None else data.groups
-    for train, test in zip(folds.train, folds.test, strict=True):
-        trained = np.zeros(groups.max() + 1, bool)
-        trained[groups[train]] = True
-        if trained[groups[test]].any():
-            unit = "sample" if data.groups is None else "group"
-            raise InputError(f"{what} puts a {unit} on both sides, which would leak its label")
+    if any((folds.train[part] & folds.test[part]).any() for part in parts):
+        raise InputError(f"{what} puts a sample on both sides, which would leak its label")
+    if data.groups is not None:
+        for train, test in zip(folds.train, folds.test, strict=True):
+            if np.isin(data.groups[test], data.groups[train]).any():
+                raise InputError(f"{what} puts a group on both sides, which would leak its label")
     return folds

@@ -10,6 +10,7 @@ from tsplib.search.leaders import (
     CLOSES_A,
     CLOSES_B,
     CLOSES_TASK,
+    DISJOINT,
     GAP,
     GENE_A,
     GENE_B,
@@ -95,9 +96,11 @@ def _first_check(tasks: Tasks, bar: int) -> int:
 def _closing_rows(
     leaders: Leaders, n_tasks: int, n_genes: int, depth: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    rows, roles = leaders
+    rows, roles = leaders.rows, leaders.roles
     slots = np.zeros(n_genes, np.int32)
     keys = np.full((1, n_tasks, rows.shape[1]), np.iinfo(np.int64).max)
+    closers = np.flatnonzero(roles > DISJOINT)
+    rows, roles = rows[closers], roles[closers]
     last = rows[roles & CLOSES_TASK > 0]
     keys[0, last[:, TASK]] = last
     if depth > 1:

@@ -14,7 +14,8 @@ from tsplib.search.inner_folds import no_inner_folds, pack_inner_folds
 from tsplib.search.query import Query
 from tsplib.search.ranks import Ranks
 from tsplib.search.scan import N_HITS, new_scratch, scan_rows
-from tsplib.search.tasks import Tasks, base_labels, pack_tasks, packing_order
+from tsplib.search.tasks import Tasks, base_labels, by_class, changes, pack_tasks, packing_order
+from tsplib.search.vectors import LANES
 from tsplib.search.wilcoxon import most_differential
 from tsplib.shards import WHOLE, Shard
 
@@ -35,8 +36,9 @@ def find_leaders(ranks: Ranks, query: Query, shard: Shard = WHOLE) -> np.ndarray
         return _scan(ranks, query, *step, shard)
 
     with progress("searching gene pairs", len(plan), share=1):
-        # Many scans share the threads out best whole. Memory sets a limit to that.
-        if len(plan) >= 4 * thread_count() and ranks.doubled.size * thread_count() < 1 << 29:
+        # Many scans, or short ones, share the threads out best whole. Memory limits that.
+        enough = thread_count() * (1 if _comparisons(query) < 1e11 else 4)
+        if len(plan) >= enough and ranks.doubled.size * thread_count() < 1 << 29:
             return lead.concatenate(parallel_map(scan, plan))
         return lead.concatenate([scan(step) for step in plan])
 
@@ -44,27 +46,42 @@ def find_leaders(ranks: Ranks, query: Query, shard: Shard = WHOLE) -> np.ndarray
 def choose_pairs(shards: Sequence[np.ndarray], depth: int) -> tuple[np.ndarray, np.ndarray]:
     """The greedy disjoint pairs from all shards' leaders: each one's task, and its A and B."""
     rows = lead.concatenate(shards)
-    rows, roles = lead.merge(lead.no_leaders(rows.shape[1]), rows, depth)
-    rows = rows[roles & lead.DISJOINT > 0]
-    tasks = rows[:, lead.TASK]
-    chosen = np.arange(len(rows)) - np.searchsorted(tasks, tasks) < depth
-    return tasks[chosen], rows[chosen, lead.GENE_A :]
+    rows = lead.chosen(lead.merge(lead.no_leaders(rows.shape[1]), rows, depth), depth)
+    return rows[:, lead.TASK], rows[:, lead.GENE_A :]
 
 
 def _share_scans(query: Query) -> list[np.ndarray]:
-    """Which tasks share a scan. Near folds share its screen, permutations its comparisons."""
+    """Which tasks share a scan. Near folds share its screen, permutations its comparisons.
+
+    Shards must agree on this, so it must not depend on the number of threads.
+    """
     labels = query.labels
     if len(labels) == 1:
         return [np.arange(1)]
     base = base_labels(labels)
-    left_out = (labels < 0) & (base >= 0)
-    lost = sum((left_out & (base == c)).sum(axis=1) / max(1, (base == c).sum()) for c in (0, 1))
-    near = (lost <= _NEAR) | (left_out.sum(axis=1) <= 2)
+    task, changed = changes(labels, base)
+    left_out = labels[task, changed] < 0
+    if left_out.any() and not left_out.all():
+        return list(np.arange(len(labels))[:, None])
+    lost = by_class(task[left_out], base[changed[left_out]], len(labels))
+    shares = lost / np.bincount(base + 1, minlength=3)[1:, None]
+    near = (shares.sum(axis=0) <= _NEAR) | (lost.sum(axis=0) <= 2)
     # The leaders of a task can reach 8 * depth**2 rows; hold a scan's to some hundred megabytes.
-    batch = max(1, min(5_000_000 // (8 * query.depth**2), 20_000_000 // labels.shape[1], 2048))
+    batch = min(5_000_000 // (8 * query.depth**2), 20_000_000 // labels.shape[1], 2048)
+    if query.depth > 1 and left_out.any():
+        # Keeping a panel's leaders can cost more than the scan, and one thread does it.
+        repaying = max(LANES, len(base) // 32, _comparisons(query) // (500_000 * query.depth**2))
+        batch = min(batch, repaying)
+    batch = max(1, batch)
     shared = np.flatnonzero(near)
     batches = np.array_split(shared, -(-len(shared) // batch)) if len(shared) else []
     return [*batches, *np.flatnonzero(~near)[:, None]]
+
+
+def _comparisons(query: Query) -> int:
+    """The work of one scan, packing counted as 1,500 comparisons per value."""
+    genes = min(len(query.genes), query.top_genes or len(query.genes))
+    return genes * (genes + 1500) * query.labels.shape[1]
 
 
 def _scan(
@@ -90,7 +107,8 @@ def _scan(
             advance(batch.sum())
 
         parallel_map(run, _batches(rest, blocks, tasks))
-    found = race.finish()
+    leaders = race.finish()
+    found = lead.chosen(leaders, query.depth) if shard == WHOLE else leaders.rows
     found[:, lead.TASK] = chosen[found[:, lead.TASK]]
     return found
 
@@ -135,12 +153,12 @@ class _Race:
         with self.lock:
             self.waiting.append(hits)
             # A merge costs in line with the leaders, so it waits for a like number of hits.
-            if 4 * sum(map(len, self.waiting)) >= len(self.leaders.rows):
+            if 2 * sum(map(len, self.waiting)) >= len(self.leaders.rows):
                 self.finish()
                 self.bars = set_bars(self.leaders, self.tasks, len(self.blocks.doubled), self.depth)
 
-    def finish(self) -> np.ndarray:
+    def finish(self) -> lead.Leaders:
         if self.waiting:
             self.leaders = lead.merge(self.leaders, np.concatenate(self.waiting), self.depth)
             self.waiting = []
-        return self.leaders.rows
+        return self.leaders

@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsplib.search.jit import inlined, kernel
+from tsplib.search.jit import kernel
+from tsplib.search.rows import copy_row, precedes, sorted_rows
 
 TASK, SCORE, GAP, GENE_A, GENE_B = 0, -4, -3, -2, -1
 PLAIN_WIDTH = 5
@@ -26,6 +27,7 @@ DISJOINT, CLOSES_A, CLOSES_B, CLOSES_TASK = 1, 2, 4, 8
 class Leaders(NamedTuple):
     rows: np.ndarray
     roles: np.ndarray
+    n_genes: int = 0  # above every gene in the rows
 
 
 def no_leaders(width: int) -> Leaders:
@@ -35,67 +37,48 @@ def no_leaders(width: int) -> Leaders:
 def concatenate(parts: Sequence[np.ndarray]) -> np.ndarray:
     """Rows from several scans. Their criteria may differ in length; leading zeros even that."""
     if len(parts) == 1:
-        return parts[0].copy()
+        return parts[0]
     width = max((rows.shape[1] for rows in parts), default=PLAIN_WIDTH)
     padded = [np.insert(rows, [1] * (width - rows.shape[1]), 0, axis=1) for rows in parts]
     return np.concatenate([no_leaders(width).rows, *padded])
 
 
 def merge(leaders: Leaders, rows: np.ndarray, depth: int) -> Leaders:
-    """The leaders after seeing `rows`, which may be in any order and are overwritten."""
-    merged = np.empty((len(leaders.rows) + len(rows), rows.shape[1]), np.int64)
-    _sort(rows, merged)
-    _merge_runs(leaders.rows, rows, merged)
-    roles = np.empty(len(merged), np.int8)
-    state = np.full((merged[:, GENE_A:].max(initial=0) + 1, 3), -1, np.int32)
-    kept = _thin(merged, 2 * depth - 1, roles, state)
-    return Leaders(merged[:kept], roles[:kept])
+    """The leaders after seeing `rows`, which may be in any order."""
+    room = len(leaders.rows) + len(rows)
+    merged = Leaders(np.empty((room, rows.shape[1]), np.int64), np.empty(room, np.int8))
+    n_genes = max(
+        leaders.n_genes, *(int(rows[:, gene].max(initial=0)) + 1 for gene in (GENE_A, GENE_B))
+    )
+    state = np.full((n_genes, 3), -1, np.int32)
+    kept = _thin(leaders.rows, sorted_rows(rows), 2 * depth - 1, merged.rows, merged.roles, state)
+    return Leaders(merged.rows[:kept], merged.roles[:kept], n_genes)
 
 
-@inlined
-def precedes(first: np.ndarray, second: np.ndarray) -> bool:
-    for column in range(len(first)):
-        if first[column] != second[column]:
-            return first[column] < second[column]
-    return False
-
-
-@inlined
-def copy_row(source: np.ndarray, target: np.ndarray) -> None:
-    for column in range(len(source)):
-        target[column] = source[column]
+def chosen(leaders: Leaders, depth: int) -> np.ndarray:
+    """The rows of each task's greedy choice, once all pairs have been seen."""
+    rows = leaders.rows[leaders.roles & DISJOINT > 0]
+    return rows[np.arange(len(rows)) - np.searchsorted(rows[:, TASK], rows[:, TASK]) < depth]
 
 
 @kernel
-def _merge_runs(left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
-    i = j = 0
-    for position in range(len(left) + len(right)):
-        if i == len(left) or (j < len(right) and precedes(right[j], left[i])):
-            copy_row(right[j], out[position])
-            j += 1
-        else:
-            copy_row(left[i], out[position])
-            i += 1
-
-
-@kernel
-def _sort(rows: np.ndarray, spare: np.ndarray) -> None:
-    """A merge sort of whole rows; np.lexsort takes several times as long."""
-    count, run = len(rows), 1
-    while run < count:
-        for _ in range(2):  # there and back, so that the result ends up in `rows`
-            for start in range(0, count, 2 * run):
-                middle, stop = min(start + run, count), min(start + 2 * run, count)
-                _merge_runs(rows[start:middle], rows[middle:stop], spare[start:stop])
-            rows, spare, run = spare, rows, 2 * run
-
-
-@kernel
-def _thin(rows: np.ndarray, enough: int, roles: np.ndarray, state: np.ndarray) -> int:
-    """Move the sorted rows that still count to the front. `state` is per gene."""
+def _thin(
+    old: np.ndarray,
+    new: np.ndarray,
+    enough: int,
+    rows: np.ndarray,
+    roles: np.ndarray,
+    state: np.ndarray,
+) -> int:
+    """Walk two sorted lists as one, and copy the rows that still count. `state` is per gene."""
     seen_in, pairs, taken = 0, 1, 2
     kept, task, n_disjoint = 0, -1, 0
-    for row in rows:
+    i = j = 0
+    for _ in range(len(old) + len(new)):
+        if i == len(old) or (j < len(new) and precedes(new[j], old[i])):
+            row, j = new[j], j + 1
+        else:
+            row, i = old[i], i + 1
         if row[TASK] != task:
             task, n_disjoint = row[TASK], 0
         elif n_disjoint == enough or not precedes(rows[kept - 1], row):  # or a repeat

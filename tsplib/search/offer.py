@@ -8,8 +8,9 @@ from tsplib.search.bars import Bars
 from tsplib.search.blocks import Blocks
 from tsplib.search.inner_folds import write_criterion
 from tsplib.search.jit import apart, inlined
-from tsplib.search.leaders import GAP, GENE_A, GENE_B, SCORE, TASK, copy_row, precedes
-from tsplib.search.tasks import OFFSET, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks
+from tsplib.search.leaders import GAP, GENE_A, GENE_B, SCORE, TASK
+from tsplib.search.rows import copy_row, precedes
+from tsplib.search.tasks import CLASS1, OFFSET, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks
 from tsplib.search.vectors import (
     LANES,
     at_least,
@@ -24,6 +25,7 @@ from tsplib.search.vectors import (
 )
 
 _COUNT0, _COUNT1, _MARGIN = range(3)
+_Masks = tuple[np.ndarray, np.ndarray, np.ndarray]  # those of `Tasks`, their words and starts
 
 
 class Offer(NamedTuple):
@@ -58,7 +60,7 @@ def offer_pair(
     if base_margin < max(bars.base_margin[bar_a], bars.base_margin[bar_b]):
         return 0
 
-    n_less = n_more = 0
+    n_less = n_more = less1 = more1 = 0
     for w in range(offer.bits.shape[1]):
         offer.bits[0, w], offer.bits[1, w] = (
             tile_bits[4 * w * LANES],
@@ -66,6 +68,8 @@ def offer_pair(
         )
         n_less += count_bits(offer.bits[0, w])
         n_more += count_bits(offer.bits[1, w])
+        less1 += count_bits(offer.bits[0, w] & tasks.base_words[w, CLASS1])
+        more1 += count_bits(offer.bits[1, w] & tasks.base_words[w, CLASS1])
     minority = max(min(n_less, n0 + n1 - n_less), min(n_more, n0 + n1 - n_more))
     if minority < max(bars.minority[bar_a], bars.minority[bar_b]):
         return 0
@@ -73,11 +77,11 @@ def offer_pair(
     n_hits, first = 0, np.int64(0)
     while True:
         first, passing = _next_passing(
-            tasks.masks,
+            (tasks.masks, tasks.mask_words, tasks.mask_starts),
             tasks.terms,
-            tasks.complete,
+            tasks.permuted,
             (bars.margin[bar_a], bars.margin[bar_b]),
-            (n_less, n_more, n_less + n_more == n0 + n1),
+            ((n_less, less1), (n_more, more1), n_less + n_more == n0 + n1),
             first,
             offer.bits,
             offer.counts,
@@ -100,23 +104,23 @@ def offer_pair(
 
 @apart
 def _next_passing(
-    masks: np.ndarray,
+    masks: _Masks,
     terms: np.ndarray,
-    complete: bool,
+    permuted: bool,
     bars: tuple[np.ndarray, np.ndarray],
-    totals: tuple[int, int, bool],
+    totals: tuple[tuple[int, int], tuple[int, int], bool],
     start: int,
     bits: np.ndarray,
     counts: np.ndarray,
 ) -> tuple[int, int]:
     """The next group of 32 tasks in which the pair reaches a bar, and a bit per task where so."""
-    n_less, n_more, untied = totals
+    base_less, base_more, untied = totals
     for first in range(start, terms.shape[1], LANES):
         bar = maximum(load(bars[0], first), load(bars[1], first))
-        less = _score_group(masks, terms, complete, first, bits[0], n_less)
+        less = _score_group(masks, terms, permuted, first, bits[0], base_less)
         if untied and not at_least(less[_MARGIN], bar):  # then both orders have the same margins
             continue
-        more = _score_group(masks, terms, complete, first, bits[1], n_more)
+        more = _score_group(masks, terms, permuted, first, bits[1], base_more)
         passing = at_least(maximum(less[_MARGIN], more[_MARGIN]), bar)
         if passing:
             for part in range(3):
@@ -128,19 +132,34 @@ def _next_passing(
 
 @inlined
 def _score_group(
-    masks: np.ndarray, terms: np.ndarray, complete: bool, first: int, bits: np.ndarray, n_set: int
+    masks: _Masks,
+    terms: np.ndarray,
+    permuted: bool,
+    first: int,
+    bits: np.ndarray,
+    base: tuple[int, int],
 ) -> tuple[Any, Any, Any]:
-    count1 = _count_in(masks[1], first, bits)
-    count0 = splat(n_set) - count1 if complete else _count_in(masks[0], first, bits)
+    in_all, in_class1 = base
+    count1 = _count_marked(masks[0][1], masks, first, bits)
+    if permuted:
+        count0 = splat(in_all) - count1
+    else:
+        count0 = splat(in_all - in_class1) - _count_marked(masks[0][0], masks, first, bits)
+        count1 = splat(in_class1) - count1
     weighed = count1 * load(terms[WEIGHT1], first) - count0 * load(terms[WEIGHT0], first)
     return count0, count1, abs(weighed + load(terms[OFFSET], first))
 
 
 @inlined
-def _count_in(masks: np.ndarray, first: int, bits: np.ndarray) -> Any:
-    count = splat(0)
-    for w in range(len(bits)):
-        count = count + popcount(splat_at(bits, w) & load(masks, first * len(bits) + w * LANES))
+def _count_marked(marks: np.ndarray, masks: _Masks, first: int, bits: np.ndarray) -> Any:
+    _, words, starts = masks
+    count, group = splat(0), np.uint64(first) // np.uint64(LANES)
+    entry, stop = starts[group], starts[group + np.uint64(1)]
+    while entry < stop:
+        count = count + popcount(
+            splat_at(bits, words[np.uint64(entry)]) & load(marks, entry * LANES)
+        )
+        entry += 1
     return count
 
 

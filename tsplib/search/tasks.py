@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsplib.search.bits import count_set, pack_bits
+from tsplib.search.bits import WORD, count_set, pack_bits
 from tsplib.search.inner_folds import InnerFolds
 from tsplib.search.vectors import LANES, aligned
 
@@ -23,17 +23,21 @@ CLASS1, CENTRE, REACH = range(3)
 
 
 class Tasks(NamedTuple):
-    """Tasks lie along the last axis, padded to whole vectors.
+    """Tasks in groups of 32, each given by how it differs from the `base` labelling.
 
-    The `base` labelling covers every sample that any task trains on. Pairs are screened on it.
+    The base covers every sample that any task trains on, and pairs are screened on it. Either the
+    tasks leave samples out, and `masks` marks those, or they are `permuted`, and it marks class 1.
+    A group has masks only for the words that need one, so leaving one out costs O(1) per task.
     """
 
     total: int
     base_words: np.ndarray  # word x (CLASS1, CENTRE, REACH): see `_base_words`
     base_terms: np.ndarray  # WEIGHT0 ... SIZE1
-    masks: np.ndarray  # class x group of 32 tasks x word x lane
-    terms: np.ndarray  # (WEIGHT0 ... SIZE1) x task
-    complete: bool  # no task leaves a sample out, so one class's count gives the other's
+    terms: np.ndarray  # (WEIGHT0 ... SIZE1) x task, padded to whole groups
+    permuted: bool
+    masks: np.ndarray  # class x entry x lane of tasks
+    mask_words: np.ndarray  # the word of each entry
+    mask_starts: np.ndarray  # where each group's entries start
     unchanged: np.ndarray  # class x task: samples that have their base label
     change_starts: np.ndarray  # where each task's entries start in the next two
     change_samples: np.ndarray  # the samples whose label differs from the base
@@ -42,12 +46,26 @@ class Tasks(NamedTuple):
 
 
 def base_labels(labels: np.ndarray) -> np.ndarray:
-    """Each sample's label in the first task that trains on it."""
-    return labels[(labels >= 0).argmax(axis=0), np.arange(labels.shape[1])]
+    """The first task's labels, and the others' for the samples that it leaves out."""
+    base = labels[0].copy()
+    base[base < 0] = labels[:, base < 0].max(axis=0)
+    return base
 
 
-def score_terms(labels: np.ndarray, weighted: bool) -> np.ndarray:
-    n0, n1 = (labels == 0).sum(axis=-1), (labels == 1).sum(axis=-1)
+def changes(labels: np.ndarray, base: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The task and the sample of each label that differs from the base."""
+    return np.divmod(np.flatnonzero(labels != base), len(base))
+
+
+def by_class(task: np.ndarray, label: np.ndarray, total: int) -> np.ndarray:
+    """Class x task: the number of entries with that label."""
+    return np.bincount((label + 1).astype(np.intp) * total + task, minlength=3 * total).reshape(
+        3, total
+    )[1:]
+
+
+def _score_terms(sizes: np.ndarray, weighted: bool) -> np.ndarray:
+    n0, n1 = sizes
     if weighted:
         return np.array([n1, n0, 0 * n0, n0, n1])
     return np.array([0 * n0 + 2, 0 * n0 + 2, n0 - n1, n0, n1])
@@ -59,9 +77,9 @@ def top_score(terms: np.ndarray) -> np.ndarray:
 
 def packing_order(base: np.ndarray) -> np.ndarray:
     """The labelled samples with the classes evenly mixed, so that the first words tell most."""
-    by_class = [np.flatnonzero(base == label) for label in (0, 1)]
-    places = np.concatenate([(np.arange(len(own)) + 0.5) / len(own) for own in by_class])
-    return np.concatenate(by_class)[np.argsort(places, kind="stable")]
+    members = [np.flatnonzero(base == label) for label in (0, 1)]
+    places = np.concatenate([(np.arange(len(own)) + 0.5) / len(own) for own in members])
+    return np.concatenate(members)[np.argsort(places, kind="stable")]
 
 
 def _base_words(members: np.ndarray, terms: np.ndarray) -> np.ndarray:
@@ -77,32 +95,42 @@ def pack_tasks(
     labels: np.ndarray, base: np.ndarray, samples: np.ndarray, weighted: bool, inner: InnerFolds
 ) -> Tasks:
     """`labels` is tasks x samples: 0, 1, or -1 for a sample that is left out."""
-    labels, base = labels[:, samples], base[samples]
     total, n_groups = len(labels), -(-len(labels) // LANES)
-    members = labels == np.arange(2)[:, None, None]
-    base_members = base == np.arange(2)[:, None]
-
-    words = pack_bits(members)
-    padded = np.zeros((2, n_groups * LANES, words.shape[-1]), np.int32)
-    padded[:, :total] = words
-    masks = aligned(2, n_groups, words.shape[-1], LANES)
-    masks[:] = padded.reshape(2, n_groups, LANES, -1).transpose(0, 1, 3, 2)
+    task, changed = changes(labels, base)
+    old, new = base[changed], labels[task, changed]
+    members = base[samples] == np.arange(2)[:, None]
+    base_terms = _score_terms(members.sum(axis=1), weighted)
+    unchanged = members.sum(axis=1, keepdims=True) - by_class(task, old, total)
     terms = aligned(5, n_groups * LANES)
-    terms[:, :total] = score_terms(labels, weighted)
+    terms[:, :total] = _score_terms(unchanged + by_class(task, new, total), weighted)
 
-    base_terms = score_terms(base, weighted)
-    task, changed = np.nonzero(labels != base)
-    joined = members[:, task, changed].astype(np.int64) - base_members[:, changed]
+    permuted = bool((new >= 0).any())
+    marked_task, marked = (
+        changes(labels == 1, np.zeros(len(base), bool)) if permuted else (task, changed)
+    )
+    place = np.empty(len(base), np.intp)
+    place[samples] = np.arange(len(samples))
+    word, bit = np.divmod(place[marked], WORD)
+    entries, entry = np.unique(marked_task // LANES * len(base) + word, return_inverse=True)
+    masks = aligned(2, len(entries), LANES)
+    cell = (1 if permuted else old, entry, marked_task % LANES)
+    np.add.at(masks.view(np.uint32), cell, np.uint32(1) << bit.astype(np.uint32))
+
+    def weight(label: np.ndarray) -> np.ndarray:
+        return (label == 1) * terms[SIZE0, task] - (label == 0) * terms[SIZE1, task]
+
     return Tasks(
         total=total,
-        base_words=_base_words(base_members, base_terms),
+        base_words=_base_words(members, base_terms),
         base_terms=base_terms,
-        masks=masks,
         terms=terms,
-        complete=bool((labels >= 0).all()),
-        unchanged=(members & base_members[:, None]).sum(axis=-1),
+        permuted=permuted,
+        masks=masks,
+        mask_words=entries % len(base),
+        mask_starts=np.searchsorted(entries // len(base), np.arange(n_groups + 1)),
+        unchanged=unchanged,
         change_starts=np.searchsorted(task, np.arange(total + 1)),
-        change_samples=samples[changed],
-        change_weights=joined[1] * terms[SIZE0, task] - joined[0] * terms[SIZE1, task],
+        change_samples=changed,
+        change_weights=weight(new).astype(np.int64) - weight(old),
         inner=inner,
     )

@@ -3,6 +3,7 @@
 It has + - * & | << >> and abs, lane by lane, and the functions below.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -32,9 +33,9 @@ register_model(_VectorType)(
 
 def aligned(*shape: int) -> np.ndarray:
     """Zeroed int32 storage that starts on a cache line, as vector loads prefer."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     raw = np.zeros(size + 16, np.int32)
-    start = -raw.ctypes.data % 64 // 4
+    start = -raw.__array_interface__["data"][0] % 64 // 4
     return raw[start : start + size].reshape(shape)
 
 
