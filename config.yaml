@@ -25,6 +25,7 @@ seed: 1
 #   - threshold
 #   - {name: five_pairs, method: ktsp, options: {k: 5}}
 
-evaluations: [loo, kfold, holdout]
+# evaluations: [loo, kfold, holdout]  # the default; also `external`, between data sets
+
 permutations: auto  # 1,000, or fewer on large data
 shards: auto        # jobs per search; never changes a result

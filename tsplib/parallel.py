@@ -43,6 +43,12 @@ def use_threads(count: int) -> Iterator[None]:
         _threads.reset(token)
 
 
+def stop_if_asked() -> None:
+    """For a long item of `parallel_map` to call now and then."""
+    if (stop := _stop.get()) and stop.is_set():
+        raise _StoppedError
+
+
 @cache
 def _pool(process: int, size: int) -> ThreadPoolExecutor:
     """Keyed by process, because threads do not survive a fork."""

@@ -16,8 +16,10 @@ from scipy.stats import rankdata
 
 from tsplib import use_threads
 from tsplib.search import engine
+from tsplib.search.inner_folds import pack_inner_folds
 from tsplib.search.query import Query
 from tsplib.search.ranks import rank_samples
+from tsplib.search.risk_bound import largest_training_risk
 from tsplib.shards import Shard
 
 
@@ -128,16 +130,16 @@ def test_the_bound_on_cross_validated_risk_loses_no_winner(kind, weighted, n_fol
 @given(st.integers(0, 10**6), st.booleans())
 @settings(max_examples=300)
 def test_no_pattern_beats_the_bound_on_its_training_risk(seed, weighted):
-    from tsplib.search.inner_folds import largest_training_risk, pack_inner_folds
-
     rng = np.random.default_rng(seed)
     y = rng.permutation(np.arange(n := rng.integers(4, 30)) < rng.integers(1, n)).astype(int)
-    folds = naive.unshuffled_folds(y, rng.integers(2, n + 1))
+    folds = naive.unshuffled_folds(y, rng.integers(2, n + 1) if seed % 3 else min(n, 4))
     if seed % 2:
         folds = rng.permutation(folds)
     inner = pack_inner_folds(y[None], folds[None], weighted)
     for _ in range(12):
-        z = rng.random(n) < rng.random(2)[y]
+        # Near-perfect within each fold, but either way round: the bound's hardest case.
+        turned = (rng.random(n) < rng.random())[folds]
+        z = (y == 1) ^ turned ^ (rng.random(n) < rng.random(2)[y] ** 3)
         total = naive.cross_validated_risk(z, y, folds, weighted) * (folds.max() + 1)
         (bound,) = largest_training_risk(inner, float(total) / inner.digit_values)
         assert naive.risk(z, y, naive.learn_calls(z, y, weighted), weighted) <= bound + 1e-12

@@ -33,7 +33,7 @@ def deal_within(
     labels: np.ndarray, groups: np.ndarray | None, mask: np.ndarray, n_folds: int, seed: int | None
 ) -> np.ndarray:
     """The inner folds of one training mask, -1 outside it; unshuffled if there is no seed."""
-    folds = np.full(len(mask), -1)
+    folds = np.full(len(mask), -1, np.min_scalar_type(-n_folds))
     rng = None if seed is None else np.random.default_rng(seed)
     folds[mask] = deal_folds(labels[mask], None if groups is None else groups[mask], n_folds, rng)
     return folds

@@ -39,6 +39,7 @@ from tsplib.errors import InputError
 from tsplib.parallel import pieces
 
 _INNER_FOLDS = 5
+MOST_SAMPLES = 5000  # proximities are samples x samples
 ExpressionRule = Votes | Forest | Tree | Threshold | Bands
 
 
@@ -148,6 +149,8 @@ class Stepwise(FoldMethod):
     def check(self, data: Training, masks: np.ndarray) -> None:
         super().check(data, masks)
         self.stage2.check(data, masks)
+        if len(data.labels) > MOST_SAMPLES:
+            raise InputError(f"stepwise is limited to {MOST_SAMPLES:,} training samples")
 
     def fit_batch(self, data: Training, masks: np.ndarray) -> Iterator[Rule]:
         stage2_rules: list[Any] = self.stage2.fit(data, masks)

@@ -15,6 +15,7 @@ from tsplib.pipeline.home import HOME
 from tsplib.pipeline.narrowing import outline_method
 
 DEFAULT_CLASSIFIERS = ("ktsp", "tsp1", "tsp2")
+DEFAULT_EVALUATIONS = ("loo", "kfold", "holdout")
 Config = dict[str, Any]
 
 # JSON Schema takes 2.0 for an integer; Python's range does not.
@@ -91,7 +92,8 @@ def _fill_defaults(section: Config, schema: Config) -> None:
 def _complete_dataset(dataset: Config, config: Config, others: list[str]) -> None:
     if ("simulate" in dataset) == ("expression" in dataset or "url" in dataset):
         raise InputError("give either `expression` (the matrix file), `url` or `simulate`")
-    evaluations = dataset.get("evaluations") or config["evaluations"]
+    asked = dataset.get("evaluations") or config.get("evaluations")
+    evaluations, dataset["loo_optional"] = asked or DEFAULT_EVALUATIONS, not asked
     test_on = list(dict.fromkeys(map(str, dataset.get("test_on", ()))))
     if unknown := [name for name in test_on if name not in others]:
         raise InputError(f"`test_on` names {listing(unknown)}, which is not another data set")

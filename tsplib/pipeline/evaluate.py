@@ -48,6 +48,10 @@ def evaluate(settings: Mapping[str, Any], files: Any, outputs: Any) -> None:
 def _gather(settings: Mapping[str, Any], files: Any) -> Results:
     cohort, folds = load(files.cohort), load(files.folds)
     data, notes = training_of(cohort), list(cohort.notes)
+    if "loo" in settings["evaluations"] and "loo" not in folds:
+        notes.append(
+            "Skipped leave-one-out on so many samples; list it in `evaluations` to run it."
+        )
     nulls = _search_nulls(data, files.nulls)
     test_sets = {}
     for name, path in zip(settings["test_on"], files.test_sets, strict=True):

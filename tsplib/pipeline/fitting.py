@@ -17,6 +17,7 @@ from tsplib.pipeline.narrowing import resolve_method
 from tsplib.shards import Shard
 
 Settings = Mapping[str, Any]
+MOST_FOR_DEFAULT_LOO = 2000  # samples; past this it costs much and adds nothing to k-fold
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ def split(settings: Settings, files: Any, output: str) -> None:
         "kfold": lambda: _k_fold(data, settings, settings["kfold"]["repeats"]),
         "holdout": lambda: splits.holdout(data, cohort.is_test, seed),
     }
-    save({name: makers[name]() for name in settings["evaluations"]}, output)
+    if settings["loo_optional"] and len(cohort.samples) > MOST_FOR_DEFAULT_LOO:
+        del makers["loo"]
+    save({name: makers[name]() for name in settings["evaluations"] if name in makers}, output)
 
 
 def _k_fold(data: Training, settings: Settings, repeats: int) -> Folds:

@@ -20,7 +20,14 @@ from tsplib.pipeline import narrowing, sizes
 from tsplib.pipeline.config import Config, check_config
 from tsplib.pipeline.home import source_hash
 
-_NOT_FOR_READING = ("classifiers", "evaluations", "test_on", "compare_with_paper", "url")
+_NOT_FOR_READING = (
+    "classifiers",
+    "evaluations",
+    "loo_optional",
+    "test_on",
+    "compare_with_paper",
+    "url",
+)
 _HASHED_BYTES = 100_000_000
 
 
@@ -112,9 +119,10 @@ class Plan:
         }
 
     def split_settings(self, wildcards: Any) -> Config:
-        evaluations = self.datasets[wildcards.dataset]["evaluations"]
-        kfold = self.config["kfold"] if "kfold" in evaluations else None
-        return self._settings(wildcards.dataset, evaluations=evaluations, kfold=kfold)
+        dataset = self.datasets[wildcards.dataset]
+        kfold = self.config["kfold"] if "kfold" in dataset["evaluations"] else None
+        chosen = {key: dataset[key] for key in ("evaluations", "loo_optional")}
+        return self._settings(wildcards.dataset, **chosen, kfold=kfold)
 
     def _spec(self, wildcards: Any) -> Config:
         if "test" in wildcards.keys():  # noqa: SIM118 (not a dict)
@@ -147,6 +155,7 @@ class Plan:
         return self._settings(
             wildcards.dataset,
             classifiers=classifiers,
+            evaluations=dataset["evaluations"],
             test_on=dataset["test_on"],
         )
 
@@ -157,6 +166,7 @@ class Plan:
             {key: spec[key] for key in ("name", "method", "options")}
             for spec in dataset["classifiers"].values()
         ]
+        del dataset["loo_optional"]
         if dataset["test_on"]:
             dataset["evaluations"] = [*dataset["evaluations"], "external"]
         shared = ("seed", "kfold", "permutations", "rerun_permutations", "studies")

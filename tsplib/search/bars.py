@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tsplib.search.bits import WORD
-from tsplib.search.inner_folds import largest_training_risk
 from tsplib.search.leaders import (
     CLOSES_A,
     CLOSES_B,
@@ -18,6 +17,7 @@ from tsplib.search.leaders import (
     TASK,
     Leaders,
 )
+from tsplib.search.risk_bound import largest_training_risk
 from tsplib.search.tasks import OFFSET, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks, top_score
 from tsplib.search.vectors import aligned
 

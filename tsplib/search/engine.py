@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tsplib.parallel import parallel_map, thread_count
+from tsplib.parallel import parallel_map, stop_if_asked, thread_count
 from tsplib.progress import progress
 from tsplib.search import leaders as lead
 from tsplib.search.bars import set_bars
@@ -68,6 +68,8 @@ def _share_scans(query: Query) -> list[np.ndarray]:
     near = (shares.sum(axis=0) <= _NEAR) | (lost.sum(axis=0) <= 2)
     # The leaders of a task can reach 8 * depth**2 rows; hold a scan's to some hundred megabytes.
     batch = min(5_000_000 // (8 * query.depth**2), 20_000_000 // labels.shape[1], 2048)
+    if query.inner_folds is not None:  # and as much for the masks of the inner folds
+        batch = min(batch, 400_000_000 // (labels.shape[1] * (int(query.inner_folds.max()) + 1)))
     if query.depth > 1 and left_out.any():
         # Keeping a panel's leaders can cost more than the scan, and one thread does it.
         repaying = max(LANES, len(base) // 32, _comparisons(query) // (500_000 * query.depth**2))
@@ -103,7 +105,7 @@ def _scan(
         race.run(opening)
 
         def run(batch: np.ndarray) -> None:
-            race.run(batch)
+            race.run(batch.copy())  # contiguous, so that the kernel has one signature
             advance(batch.sum())
 
         parallel_map(run, _batches(rest, blocks, tasks))
@@ -136,6 +138,7 @@ class _Race:
         self.leaders = lead.no_leaders(self.width)
         self.waiting: list[np.ndarray] = []
         self.lock = threading.Lock()
+        self.offers = 256
         self.bars = set_bars(self.leaders, tasks, len(blocks.doubled), depth)
 
     def run(self, rows: np.ndarray) -> None:
@@ -144,7 +147,10 @@ class _Race:
         while not finished:
             room = max(self.tasks.total * (16 * self.depth + 1), 512, len(self.leaders.rows) // 2)
             hits = np.empty((room, self.width), np.int64)
-            finished = scan_rows(self.blocks, self.tasks, self.bars, rows.copy(), scratch, hits)
+            # Bars that are still low let much through, so fresh ones are fetched often at first.
+            offers = self.offers = min(2 * self.offers, 1 + 20_000_000 // (self.tasks.total + 32))
+            finished = scan_rows(self.blocks, self.tasks, self.bars, rows, scratch, hits, offers)
+            stop_if_asked()
             if n_hits := scratch.cursor[N_HITS]:
                 scratch.cursor[N_HITS] = 0
                 self._add(hits[:n_hits].copy())

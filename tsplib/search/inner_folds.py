@@ -1,4 +1,4 @@
-"""The criterion of `ctsp`: a pair's mean risk over inner folds, exactly, and a bound on it."""
+"""The criterion of `ctsp`: a pair's mean risk over inner folds, exactly."""
 
 from math import lcm
 from typing import NamedTuple
@@ -32,7 +32,7 @@ def no_inner_folds() -> InnerFolds:
 
 def pack_inner_folds(labels: np.ndarray, folds: np.ndarray, weighted: bool) -> InnerFolds:
     """`labels` and `folds` are tasks x samples; a sample that is left out has label -1."""
-    cells = np.where(labels >= 0, 2 * folds + labels, -1)
+    cells = np.where(labels >= 0, 2 * folds.astype(np.int32) + labels, -1)
     n_folds = int(folds.max()) + 1
     all_cells = np.arange(2 * n_folds).reshape(n_folds, 2, 1)
     masks = np.stack([pack_bits(row == all_cells) for row in cells])
@@ -75,45 +75,3 @@ def write_criterion(
     for digit in range(n_digits - 1, 0, -1):
         key[digit] += key[1 + digit] >> _LIMB_BITS
         key[1 + digit] &= (1 << _LIMB_BITS) - 1
-
-
-def largest_training_risk(inner: InnerFolds, criteria: np.ndarray) -> np.ndarray:
-    """For each task, a training risk above which no pair matches the given criterion.
-
-    Let f be a pair's rule on the whole training set. The training risk of f is the sum, over
-    folds (R1) or over each fold's two classes (R2), of its error rate there times that cell's
-    share. So for a given sum of rates it is largest with the rates spent on the largest cells.
-    It remains to bound the sum of f's rates by the criterion.
-
-    R1: the rule learnt without fold v errs no more than f outside v and no less overall, so it
-    errs no less on v.
-
-    R2: that rule is f or its opposite. Say the opposite is learnt and is better on v. Then the
-    difference a/n1 - b/n0 opposes f's sign both inside v and outside it. With s1 and s0 the
-    shares of the classes that v holds, expanding the overall difference gives
-    Delta <= |s1 - s0| - max(s1, s0) * |difference in v|, and the opposite gains twice that
-    difference. So it gains nothing where Delta > |s1 - s0|, and at most
-    2 |s1 - s0| / max(s1, s0) elsewhere. If v lacks a class, it can flip the rule only by holding
-    a sample that f calls right, so the gain is at most 1 - 2 / size. If v holds all of a class,
-    nothing is claimed. The gains are allowed for unless even Delta = |s1 - s0| is out of reach.
-    """
-    sizes = inner.sizes
-    budget = (criteria * inner.digit_values).sum(axis=-1) * (1 + 1e-9)
-    if not inner.weighted:
-        return _spend(sizes.sum(axis=2) / sizes.sum(axis=(1, 2))[:, None], budget)
-    shares = sizes / sizes.sum(axis=1, keepdims=True)
-    larger, skew = shares.max(axis=2), np.ptp(shares, axis=2)
-    gains = np.where(
-        sizes.min(axis=2) == 0,
-        np.maximum(0, 1 - 2 / np.maximum(1, sizes.sum(axis=2))),
-        2 * skew / np.maximum(larger, 1e-300),
-    )
-    cells = shares.reshape(len(sizes), -1)
-    lenient = _spend(cells, budget + gains.sum(axis=1))
-    risk = np.where(lenient < 1 - skew.max(axis=1) - 1e-9, _spend(cells, budget), lenient)
-    return np.where(larger.max(axis=1) == 1, 1.0, risk)
-
-
-def _spend(shares: np.ndarray, rates: np.ndarray) -> np.ndarray:
-    spent = np.clip(rates[:, None] - np.arange(shares.shape[1]), 0, 1)
-    return (np.sort(shares, axis=1)[:, ::-1] * spent).sum(axis=1)

@@ -49,11 +49,18 @@ def new_scratch(n_words: int, width: int) -> Scratch:
 
 @kernel
 def scan_rows(
-    blocks: Blocks, tasks: Tasks, bars: Bars, rows: np.ndarray, scratch: Scratch, hits: np.ndarray
+    blocks: Blocks,
+    tasks: Tasks,
+    bars: Bars,
+    rows: np.ndarray,
+    scratch: Scratch,
+    hits: np.ndarray,
+    offers: int,
 ) -> bool:
     """Scan each block in `rows` against itself and all earlier ones, adding to `hits`.
 
-    Returns False when `hits` is full; the cursor then holds the place to go on from.
+    Returns False when `hits` is full, or `offers` pairs have passed the screen; the cursor then
+    holds the place to go on from.
     """
     cursor, lanes = scratch.cursor, scratch.lanes
     n_hits = cursor[N_HITS]
@@ -88,7 +95,8 @@ def scan_rows(
                     alive &= alive - 1
                     if two * LANES + lane < first_pair:
                         continue
-                    if n_hits + tasks.total > len(hits):
+                    offers -= 1
+                    if offers < 0 or n_hits + tasks.total > len(hits):
                         cursor[ROW], cursor[COLUMN], cursor[PAIR] = row, j, two * LANES + lane
                         cursor[N_HITS] = n_hits
                         return False

@@ -25,9 +25,8 @@ properties:
     description: By default ktsp, tsp1 and tsp2, the last two only where there are two classes.
     $ref: "#/$defs/classifiers"
   evaluations:
-    description: How to get held-out calls.
+    description: By default loo, kfold and holdout, the first only up to 2,000 samples.
     $ref: "#/$defs/evaluations"
-    default: [loo, kfold, holdout]
   kfold:
     description: The repeated stratified k-fold evaluation.
     type: object
