@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from project import Project, unavailable
 
 settings.register_profile(
     "seeded",
@@ -19,5 +20,15 @@ def shared():
     """The folder of public data sets: data/, formats/ and reference/."""
     folder = os.environ.get("TSPLIB_TEST_DATA")
     if not folder:
-        pytest.skip("set TSPLIB_TEST_DATA to the folder of public data sets to run this test")
+        unavailable("set TSPLIB_TEST_DATA to the folder of public data sets to run this test")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def pytest_configure():
+    # Tests run side by side; without this each would take a thread for every core.
+    os.environ.setdefault("OMP_NUM_THREADS", "2")

@@ -1,0 +1,95 @@
+"""Outside the checkout: from a wheel, from git, read-only, as a module, on other processors."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+
+import pytest
+from project import ENVIRONMENT, QUICK, REPOSITORY, Project, unavailable
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def install(source, folder):
+    """A new environment with its own tsplib. The other libraries are borrowed, to save time."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    python = folder / "bin/python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", source)
+    (packages,) = folder.glob("lib/python*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    assert str(packages) in run(python, "-c", "import tsplib; print(tsplib.__file__)", cwd=folder)
+    return folder / "bin/tsplib"
+
+
+def test_a_read_only_wheel_does_the_main_job(tmp_path):
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, REPOSITORY)
+    (wheel,) = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        assert "tsplib/packaged/workflow/profiles/slurm/config.yaml" in archive.namelist()
+    environment, work = tmp_path / "an env", tmp_path / "it's work"
+    command = install(wheel, environment)
+    installed = set(environment.rglob("*"))
+    run("chmod", "-R", "a-w", environment)
+    # Root writes anywhere unless it gives up that right.
+    unprivileged = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    options = {"env": os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}}
+    try:
+        run(*unprivileged, command, "init", work, cwd=tmp_path)
+        run(*unprivileged, command, "run", "config.yaml", "--cores", "2", cwd=work, **options)
+        assert set(environment.rglob("*")) == installed
+    finally:
+        run("chmod", "-R", "u+w", environment)
+    pairs = (
+        Project(work).table("simulated/pairs.tsv").query("classifier == 'ktsp' and fold == 'all'")
+    )
+    assert sorted(pairs.gene_a) == [f"PLANTED{number}A" for number in range(1, 6)]
+    assert "Simulated data" in (work / "results/simulated/report.html").read_text("utf-8")
+
+
+def test_a_git_url_brings_the_workflow(tmp_path):
+    if not (shutil.which("git") and (REPOSITORY / ".git").exists()):
+        unavailable("this needs a git checkout")
+    command = install(f"git+{REPOSITORY.as_uri()}", tmp_path / "env")
+    run(command, "init", cwd=tmp_path)
+    run(command, "run", "config.yaml", "--config", "classifiers=[threshold]", cwd=tmp_path)
+    assert Project(tmp_path).table("simulated/performance.tsv").accuracy.min() > 0.7
+
+
+def test_as_a_module_it_takes_files_that_other_rules_make(project):
+    entry = project.add_data("a") | {"expression": "made.tsv"}
+    project.configure(tsplib=QUICK | {"datasets": {"a": entry}, "classifiers": ["threshold"]})
+    (project.folder / "Snakefile").write_text(
+        "from tsplib.pipeline.home import HOME\n"
+        "module tsplib:\n"
+        "    snakefile: str(HOME / 'Snakefile')\n"
+        "    config: config['tsplib']\n"
+        "use rule * from tsplib as tsplib_*\n"
+        "rule count:\n"
+        "    output: 'made.tsv'\n"
+        "    shell: 'cp a.tsv {output}'\n"
+    )
+    command = "snakemake", "--cores", 2, "--configfile", "c.yaml"
+    project.command(*command)
+    assert project.table("a/performance.tsv").n[0] == 30
+    assert "Nothing to be done" in project.command(*command).stderr
+
+
+TARGETS = {"generic": ""}
+if platform.machine() == "x86_64":
+    TARGETS["haswell"] = "+avx,+avx2,+bmi,+bmi2,+popcnt"
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_search_is_right_on_other_processors(target):
+    options = {"NUMBA_CPU_NAME": target, "NUMBA_CPU_FEATURES": TARGETS[target]}
+    chosen = "many_tiles and (levels or sparse) or hundreds or 65536 or filter or beyond_64"
+    command = sys.executable, "-m", "pytest", "-n0", "tests/search", "-k", chosen
+    assert "11 passed" in run(*command, cwd=REPOSITORY, env=ENVIRONMENT | options)
