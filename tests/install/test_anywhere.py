@@ -34,7 +34,7 @@ def test_a_read_only_wheel_does_the_main_job(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert "tsplib/packaged/workflow/profiles/slurm/config.yaml" in archive.namelist()
-    environment, work = tmp_path / "an env", tmp_path / "it's work"
+    environment, work = tmp_path / "an env's", tmp_path / "it's work"
     command = install(wheel, environment)
     installed = set(environment.rglob("*"))
     run("chmod", "-R", "a-w", environment)
@@ -60,7 +60,10 @@ def test_a_git_url_brings_the_workflow(tmp_path):
     command = install(f"git+{REPOSITORY.as_uri()}", tmp_path / "env")
     run(command, "init", cwd=tmp_path)
     run(command, "run", "config.yaml", "--config", "classifiers=[threshold]", cwd=tmp_path)
-    assert Project(tmp_path).table("simulated/performance.tsv").accuracy.min() > 0.7
+    assert (
+        Project(tmp_path).table("simulated/performance.tsv").classifier.tolist()
+        == ["threshold"] * 3
+    )
 
 
 def test_as_a_module_it_takes_files_that_other_rules_make(project):

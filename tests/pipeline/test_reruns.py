@@ -25,7 +25,7 @@ def test_each_change_reruns_what_it_affects(project):
 
     config |= {"classifiers": ["tsp2"], "permutations": 29}
     assert jobs_run(project.run(**config)) == {"a/permute/tsp2"}
-    assert [path.name for path in project.path("a/models").iterdir()] == ["tsp2.json"]
+    assert [path.name for path in project.path("a/models").glob("*.json")] == ["tsp2.json"]
     assert project.table("a/permutations.tsv").n_permutations.tolist() == [29]
 
     # An edit that changes neither the size nor the time of the file.

@@ -115,7 +115,7 @@ def test_a_second_run_does_nothing(done):
 
 def test_predict_needs_only_the_model_s_genes(done, cohort):
     X, sheet = cohort
-    for name, model in CLASSIFIERS.items():
+    for name in CLASSIFIERS:
         loaded = tsplib.load_model(done.path(f"a/models/{name}.json"))
         one = X[loaded.model_.rule.genes()].iloc[[5]]
         one.T.assign(other=np.arange(one.size)).to_csv(done.folder / "new.csv")
@@ -137,7 +137,7 @@ def test_external_evaluation_narrowing_and_reruns(project):
     X, y = tsplib.simulate_cohort(samples=60, genes=150)
     a = project.add_data("a", X[:30], y[:30].to_frame())
     other = X[29:].drop(columns="PLANTED1A") * 7
-    other.iloc[0] = X.iloc[29]  # the last training sample again
+    other.iloc[0] = X.iloc[29].drop("PLANTED1A")  # the last training sample again
     other.iloc[3, other.columns.get_loc("PLANTED2A")] = np.nan
     b = project.add_data("b", other, y[29:].str.upper().to_frame())
     (project.folder / "pairs.csv").write_text("PLANTED2B,PLANTED2A\nNOISE001,NOISE002\nx,y\n")

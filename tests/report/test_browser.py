@@ -1,4 +1,4 @@
-"""The report in Chromium: offline, without errors, wide and narrow, with ids that look like code."""
+"""The report in Chromium: offline, error-free, wide and narrow, with ids that look like code."""
 
 import csv
 import shutil
@@ -34,7 +34,13 @@ def done(tmp_path_factory):
     X = X.rename(columns=names).rename(index={"SIM01": "@SUM(A1)"})
     sheet = pd.DataFrame({"label": np.where(y == "relapse", "<b>_ill", "-1")}, X.index)
     odd = project.add_data("odd", X, sheet) | {
-        "classifiers": ["ktsp", "tsp1", "threshold", "margin", "tree"]
+        "classifiers": [
+            {"method": "ktsp", "options": {"k": 2}},
+            "tsp1",
+            "threshold",
+            "margin",
+            "tree",
+        ]
     }
 
     rng, labels = np.random.default_rng(0), np.arange(1000) % 10
@@ -84,9 +90,9 @@ def test_the_page_works_offline_at_any_width(done, browser, name, width):
 def test_the_figures_are_saved_as_svg_in_which_ids_stay_text(done):
     figures = {
         path.stem: ElementTree.parse(path).getroot()
-        for path in done.path("odd ids/figures").iterdir()
+        for path in done.path("odd ids/figures").glob("*.svg")
     }
-    studies = {f"study_{path.stem}" for path in done.path("odd ids/studies").iterdir()}
+    studies = {f"study_{path.stem}" for path in done.path("odd ids/studies").glob("*.tsv")}
     assert len(studies) == 7
     assert (
         set(figures)

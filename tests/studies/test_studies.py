@@ -28,7 +28,7 @@ def test_tsp1_gives_up_a_rare_class_and_tsp2_does_not():
 
 def test_excess_risk_falls_with_n_and_stays_under_the_bound():
     rows = rate_study(
-        cohort(effect=1), 0, genes=40, sizes=[20, 160, 1280], shares=[0.5, 0.2], folds=3, repeats=20
+        cohort(pairs=0), 0, genes=40, sizes=[20, 160, 1280], shares=[0.5, 0.2], folds=3, repeats=20
     )
     curves = pd.DataFrame(rows).groupby(["classifier", "rare_share"])
     assert len(curves) == 8
@@ -45,9 +45,9 @@ def test_the_bound_says_nothing_at_the_size_of_cns():
 
 def test_the_learning_curve_climbs_on_signal_and_not_on_shuffled_labels():
     def curve(data):
-        return pd.DataFrame(learning_curve(data, 0, ["tsp2"], repeats=4)).balanced_accuracy
+        return pd.DataFrame(learning_curve(data, 0, ["ktsp"], repeats=4)).balanced_accuracy
 
-    data, rng = cohort(genes=400, effect=2), np.random.default_rng(0)
+    data, rng = cohort(genes=400, effect=1.2), np.random.default_rng(0)
     real = curve(data)
     assert real.iloc[0] + 0.1 < real.iloc[-3:].mean()
     shuffled = np.mean([curve(data.relabelled(rng.permutation(data.labels))) for _ in range(12)], 0)

@@ -1,9 +1,13 @@
-"""Where the workflow's files are: inside an installed package, or beside it in a checkout."""
+"""This installation: where its workflow is, which code it holds, and how jobs reach its Python."""
 
 import hashlib
+import os
+import shlex
+import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
+# The workflow is inside an installed package, and beside it in a checkout.
 HOME = PACKAGE / "packaged" if (PACKAGE / "packaged").is_dir() else PACKAGE.parent
 
 
@@ -14,3 +18,13 @@ def source_hash() -> str:
         if path.suffix in (".py", ".html", ".css"):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def make_python_safe_for_shells() -> None:
+    """Snakemake puts sys.executable in shell commands unquoted, so a space in it breaks every job.
+
+    Such a Python is put first on the path and called by its bare name.
+    """
+    if shlex.quote(sys.executable) != sys.executable:
+        folder, sys.executable = os.path.split(sys.executable)
+        os.environ["PATH"] = folder + os.pathsep + os.environ["PATH"]

@@ -18,7 +18,7 @@ from tsplib.evaluation.tables import TABLES
 from tsplib.io.download import sha256_of
 from tsplib.pipeline import narrowing, sizes
 from tsplib.pipeline.config import Config, check_config
-from tsplib.pipeline.home import source_hash
+from tsplib.pipeline.home import make_python_safe_for_shells, source_hash
 
 _NOT_FOR_READING = (
     "classifiers",
@@ -32,6 +32,7 @@ _HASHED_BYTES = 100_000_000
 
 
 def make_plan(config: Mapping[str, Any], as_module: bool) -> "Plan":
+    make_python_safe_for_shells()
     try:
         return Plan(check_config(config), as_module)
     except InputError as error:
