@@ -10,8 +10,6 @@ import pyarrow.csv
 
 import tsplib
 
-KINDS = ("microarray", "counts", "easy", "noise", "rare", "ten_classes", "methylation")
-
 
 def simulated(kind, genes, samples, seed=0):
     """X and y. Genes differ in level and spread, and one in fifty differs between the classes."""

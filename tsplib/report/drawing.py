@@ -76,7 +76,8 @@ def line(index: int) -> dict[str, Any]:
 
 def short(text: object, most: int = 26) -> str:
     text = "".join(c if c.isprintable() else " " for c in str(text))
-    return text if len(text) <= most else text[: most - 1] + "…"
+    # Names that differ tend to do so at their ends.
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
 
 
 def new_axes(width: float = 5.2, height: float = 3.6, **labels: Any) -> Any:

@@ -67,6 +67,8 @@ def scatters(results: Results, pairs: Sequence[Pair]) -> Iterator[Picture]:
         values, logged = _plottable(results.model_genes.expression([pair.gene_b, pair.gene_a]))
         for label, dot in enumerate(dots):
             dot.set_data(*values[results.labels == label].T)
+            shown = len(dots) == 2 or results.classes[label] == pair.owner
+            dot.set(color=colour(label) if shown else "#c4c4c4", zorder=1 + shown)
         limits = _padded(values)
         ticks = [t for t in MaxNLocator(4).tick_values(*limits) if limits[0] <= t <= limits[1]]
         names = [gene_name(results, gene) for gene in (pair.gene_b, pair.gene_a)]

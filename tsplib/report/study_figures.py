@@ -89,6 +89,7 @@ def rates(rows: Rows) -> Picture:
     _logarithmic(axes.xaxis, _column(rows, "n"))
     axes.set_yscale("symlog", linthresh=0.01)  # an excess of 0 has a place too
     axes.set_yticks([0, 0.01, 0.1, 1], ["0", "0.01", "0.1", "1"])
+    axes.set_ylim(bottom=-0.001)
     return _finish(axes, drawn, "rates", "Excess risk against the size of the training set")
 
 

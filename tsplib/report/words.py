@@ -27,6 +27,8 @@ def pair_sentence(results: Results, pair: Pair) -> str:
     if if_less == otherwise:
         return f"Always call {if_less}: no pair does better than that."
     a, b = gene_name(results, pair.gene_a), gene_name(results, pair.gene_b)
+    if None in (pair.if_less, pair.otherwise):
+        return f"Vote for {pair.owner} if {a} is {'not ' * (pair.if_less is None)}below {b}."
     return f"Call {if_less} if {a} is below {b}; otherwise call {otherwise}."
 
 

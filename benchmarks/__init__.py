@@ -1,0 +1,1 @@
+"""Run with `python -m benchmarks`, on Linux. docs/performance.md has the results."""
