@@ -60,7 +60,7 @@ def _only_compare(words, steps):
 
 
 def comparison_rates():
-    """Per second on one thread: of the scan where nothing is pruned, and of the bare instruction."""
+    """Per second on one thread: of a scan that prunes nothing, and of the bare instruction."""
     genes, samples, steps = 16_000, 64, 30_000_000
     X, y = simulated("noise", genes, samples)
     words = np.random.default_rng(0).integers(0, 2**31, 4 * LANES).astype(np.int32)
@@ -108,7 +108,11 @@ def main():
         )
 
     table("one fit", "1 thread", "all threads", "ratio")
-    for shape in (("noise", 60_000, 300), ("methylation", 200_000, 200)):
+    for shape in (
+        ("noise", 60_000, 300),
+        ("methylation", 485_000, 200),
+        ("microarray", 12_500, 180),
+    ):
         one, every = afresh(cost_of, fit, *shape, OMP_NUM_THREADS="1"), afresh(cost_of, fit, *shape)
         row(
             f"{shape[0]}, {shape[1]:,} x {shape[2]}",

@@ -17,7 +17,7 @@ from scipy.stats import rankdata
 from tsplib import use_threads
 from tsplib.search import engine
 from tsplib.search.inner_folds import pack_inner_folds
-from tsplib.search.query import Query
+from tsplib.search.query import GENE_A, TASK, Query
 from tsplib.search.ranks import rank_samples
 from tsplib.search.risk_bound import largest_training_risk
 from tsplib.shards import Shard
@@ -28,8 +28,8 @@ def search(X, labels, shards=1, **options):
     query = Query(np.array(labels, np.int8), options.pop("genes", genes), **options)
     ranks = rank_samples(X, genes)
     parts = [engine.find_leaders(ranks, query, Shard(i, shards)) for i in range(shards)]
-    tasks, pairs = engine.choose_pairs(parts, query.depth)
-    return [pairs[tasks == task].tolist() for task in range(len(labels))]
+    rows = engine.merge_shards(parts, query.depth) if shards > 1 else parts[0]
+    return [rows[rows[:, TASK] == task, GENE_A:].tolist() for task in range(len(labels))]
 
 
 def twin(X, labels, weighted=True, depth=1, folds=None, candidates=None):

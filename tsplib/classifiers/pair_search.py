@@ -12,7 +12,7 @@ from tsplib.classifiers.data import Gene, Training
 from tsplib.errors import InputError, listing
 from tsplib.parallel import pieces
 from tsplib.search.bits import WORD, count_set, pack_bits
-from tsplib.search.query import Query
+from tsplib.search.query import GENE_A, TASK, Query
 from tsplib.shards import WHOLE, Shard
 
 
@@ -116,10 +116,12 @@ def count_chosen(
     data: Training, labels: np.ndarray, shards: Sequence[np.ndarray], depth: int
 ) -> list[list[Counts]]:
     """Each labelling's disjoint pairs, best first, from what `find` gave for each shard."""
-    from tsplib.search.engine import choose_pairs
+    rows = shards[0]
+    if len(shards) > 1:
+        from tsplib.search.engine import merge_shards
 
-    tasks, places = choose_pairs(shards, depth)
-    columns = data.id_order[places]
+        rows = merge_shards(shards, depth)
+    tasks, columns = rows[:, TASK], data.id_order[rows[:, GENE_A:]]
     # Folds mostly choose the same pairs, so each distinct pair is compared once.
     distinct, which = np.unique(columns @ [len(data.genes), 1], return_inverse=True)
     first, second = np.divmod(distinct, len(data.genes))

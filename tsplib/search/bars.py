@@ -5,18 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsplib.search.bits import WORD
-from tsplib.search.leaders import (
-    CLOSES_A,
-    CLOSES_B,
-    CLOSES_TASK,
-    DISJOINT,
-    GAP,
-    GENE_A,
-    GENE_B,
-    SCORE,
-    TASK,
-    Leaders,
-)
+from tsplib.search.leaders import CLOSES_A, CLOSES_B, CLOSES_TASK, DISJOINT, Leaders
+from tsplib.search.query import GAP, GENE_A, GENE_B, SCORE, TASK
 from tsplib.search.risk_bound import largest_training_risk
 from tsplib.search.tasks import OFFSET, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks, top_score
 from tsplib.search.vectors import aligned

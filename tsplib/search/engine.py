@@ -11,7 +11,7 @@ from tsplib.search import leaders as lead
 from tsplib.search.bars import set_bars
 from tsplib.search.blocks import Blocks, pack_blocks
 from tsplib.search.inner_folds import no_inner_folds, pack_inner_folds
-from tsplib.search.query import Query
+from tsplib.search.query import TASK, Query
 from tsplib.search.ranks import Ranks
 from tsplib.search.scan import N_HITS, new_scratch, scan_rows
 from tsplib.search.tasks import Tasks, base_labels, by_class, changes, pack_tasks, packing_order
@@ -24,7 +24,7 @@ _NEAR = 0.12  # a fold that leaves out more of the classes than this is faster i
 
 
 def find_leaders(ranks: Ranks, query: Query, shard: Shard = WHOLE) -> np.ndarray:
-    """The leading rows of every task within one shard of the pairs; see `leaders`."""
+    """Rows of `leaders`: each task's greedy disjoint pairs or, for a shard, all that may be."""
     if query.top_genes is None:
         plan = [(chosen, query.genes) for chosen in _share_scans(query)]
     else:  # each task has genes of its own, so shards take whole tasks
@@ -39,15 +39,16 @@ def find_leaders(ranks: Ranks, query: Query, shard: Shard = WHOLE) -> np.ndarray
         # Many scans, or short ones, share the threads out best whole. Memory limits that.
         enough = thread_count() * (1 if _comparisons(query) < 1e11 else 4)
         if len(plan) >= enough and ranks.doubled.size * thread_count() < 1 << 29:
-            return lead.concatenate(parallel_map(scan, plan))
-        return lead.concatenate([scan(step) for step in plan])
+            rows = lead.concatenate(parallel_map(scan, plan))
+        else:
+            rows = lead.concatenate([scan(step) for step in plan])
+    return rows[np.argsort(rows[:, TASK], kind="stable")]
 
 
-def choose_pairs(shards: Sequence[np.ndarray], depth: int) -> tuple[np.ndarray, np.ndarray]:
-    """The greedy disjoint pairs from all shards' leaders: each one's task, and its A and B."""
+def merge_shards(shards: Sequence[np.ndarray], depth: int) -> np.ndarray:
+    """What `find_leaders` would have given without shards."""
     rows = lead.concatenate(shards)
-    rows = lead.chosen(lead.merge(lead.no_leaders(rows.shape[1]), rows, depth), depth)
-    return rows[:, lead.TASK], rows[:, lead.GENE_A :]
+    return lead.chosen(lead.merge(lead.no_leaders(rows.shape[1]), rows, depth), depth)
 
 
 def _share_scans(query: Query) -> list[np.ndarray]:
@@ -67,7 +68,7 @@ def _share_scans(query: Query) -> list[np.ndarray]:
     shares = lost / np.bincount(base + 1, minlength=3)[1:, None]
     near = (shares.sum(axis=0) <= _NEAR) | (lost.sum(axis=0) <= 2)
     # The leaders of a task can reach 8 * depth**2 rows; hold a scan's to some hundred megabytes.
-    batch = min(5_000_000 // (8 * query.depth**2), 20_000_000 // labels.shape[1], 2048)
+    batch = min(2_500_000 // (8 * query.depth**2), 20_000_000 // labels.shape[1], 2048)
     if query.inner_folds is not None:  # and as much for the masks of the inner folds
         batch = min(batch, 400_000_000 // (labels.shape[1] * (int(query.inner_folds.max()) + 1)))
     if query.depth > 1 and left_out.any():
@@ -111,7 +112,7 @@ def _scan(
         parallel_map(run, _batches(rest, blocks, tasks))
     leaders = race.finish()
     found = lead.chosen(leaders, query.depth) if shard == WHOLE else leaders.rows
-    found[:, lead.TASK] = chosen[found[:, lead.TASK]]
+    found[:, TASK] = chosen[found[:, TASK]]
     return found
 
 

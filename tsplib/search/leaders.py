@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tsplib.search.jit import kernel
+from tsplib.search.query import GENE_A, GENE_B, TASK
 from tsplib.search.rows import copy_row, precedes, sorted_rows
 
-TASK, SCORE, GAP, GENE_A, GENE_B = 0, -4, -3, -2, -1
 PLAIN_WIDTH = 5
 # What a row does: joins the disjoint pairs; is the last that counts for its gene or its task.
 DISJOINT, CLOSES_A, CLOSES_B, CLOSES_TASK = 1, 2, 4, 8

@@ -8,7 +8,7 @@ from tsplib.search.bars import Bars
 from tsplib.search.blocks import Blocks
 from tsplib.search.inner_folds import write_criterion
 from tsplib.search.jit import apart, inlined
-from tsplib.search.leaders import GAP, GENE_A, GENE_B, SCORE, TASK
+from tsplib.search.query import GAP, GENE_A, GENE_B, SCORE, TASK
 from tsplib.search.rows import copy_row, precedes
 from tsplib.search.tasks import CLASS1, OFFSET, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks
 from tsplib.search.vectors import (

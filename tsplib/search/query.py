@@ -1,8 +1,10 @@
-"""A question for the search. Importing it loads no compiler."""
+"""A question for the search, and the columns of its answer. Importing it loads no compiler."""
 
 from dataclasses import dataclass
 
 import numpy as np
+
+TASK, SCORE, GAP, GENE_A, GENE_B = 0, -4, -3, -2, -1  # see `leaders`
 
 
 @dataclass(frozen=True)
