@@ -10,7 +10,7 @@ The floor, |offset|, is the score of a constant rule. A perfect pair scores `top
 wrong call takes its class's weight off that.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -113,7 +113,7 @@ def pack_tasks(
     word, bit = np.divmod(place[marked], WORD)
     entries, entry = np.unique(marked_task // LANES * len(base) + word, return_inverse=True)
     masks = aligned(2, len(entries), LANES)
-    cell = (1 if permuted else old, entry, marked_task % LANES)
+    cell: Any = (1 if permuted else old, entry, marked_task % LANES)
     np.add.at(masks.view(np.uint32), cell, np.uint32(1) << bit.astype(np.uint32))
 
     def weight(label: np.ndarray) -> np.ndarray:
