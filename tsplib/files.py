@@ -14,15 +14,15 @@ def replacing(path: StrPath) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once it is written in full."""
     path = Path(path)
     scratch = path.with_name(f".{path.name}.partial")
-    _remove(scratch)  # left by a killed run
+    remove(scratch)  # left by a killed run
     try:
         yield scratch
         scratch.replace(path)
     finally:
-        _remove(scratch)
+        remove(scratch)
 
 
-def _remove(path: Path) -> None:
+def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)
     else:

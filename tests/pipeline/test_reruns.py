@@ -33,7 +33,10 @@ def test_each_change_reruns_what_it_affects(project):
     before = matrix.stat()
     matrix.write_text(matrix.read_text().replace("PLANTED", "RENAMED"))
     os.utime(matrix, ns=(before.st_atime_ns, before.st_mtime_ns))
-    jobs = jobs_run(project.run())
+    jobs = jobs_run(project.run("--until", "evaluate"))
+    assert not project.path("a/report.html").exists()
+    assert not project.path("index.html").exists()
+    project.run()
     assert jobs >= SEARCHES
     assert not any(job.startswith("b/") for job in jobs)
     assert project.table("a/pairs.tsv").gene_a[0].startswith("RENAMED")

@@ -18,7 +18,7 @@ from tsplib.evaluation.permutation import Null, search_test_for
 from tsplib.evaluation.results import Evaluated, Outcome, Results
 from tsplib.evaluation.splits import Folds
 from tsplib.evaluation.stability import Choice
-from tsplib.files import replacing
+from tsplib.files import remove, replacing
 from tsplib.io.source import reading
 from tsplib.io.tables import write_table
 from tsplib.models.json_file import write_model
@@ -32,6 +32,8 @@ def evaluate(settings: Mapping[str, Any], files: Any, outputs: Any) -> None:
     for note in results.notes:
         log.info(note)
     built = [(build(results), header) for build, header in tables.TABLES.values()]
+    for path in settings["outdated"]:  # a run that stops here must not leave them beside new tables
+        remove(Path(path))
     with replacing(outputs.models) as folder:
         folder.mkdir()
         for outcome in results.outcomes:

@@ -1,24 +1,24 @@
-"""What each job of the workflow reads, is told, and may use. The rules only point here.
+"""What each job of the workflow reads and is told. The rules only point here.
 
 A job's settings hold exactly what its result depends on, so Snakemake reruns no more and no less.
 """
 
 import hashlib
 import json
-import math
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
 from tsplib.errors import InputError
 from tsplib.evaluation.permutation import search_test_for
 from tsplib.evaluation.tables import TABLES
-from tsplib.io.download import sha256_of
-from tsplib.pipeline import narrowing, sizes
+from tsplib.pipeline import narrowing
 from tsplib.pipeline.config import Config, check_config
 from tsplib.pipeline.home import make_python_safe_for_shells, source_hash
+from tsplib.pipeline.needs import Needs
+from tsplib.pipeline.user_files import UserFiles
 
 _NOT_FOR_READING = (
     "classifiers",
@@ -28,7 +28,6 @@ _NOT_FOR_READING = (
     "compare_with_paper",
     "url",
 )
-_HASHED_BYTES = 100_000_000
 
 
 def make_plan(config: Mapping[str, Any], as_module: bool) -> "Plan":
@@ -40,17 +39,18 @@ def make_plan(config: Mapping[str, Any], as_module: bool) -> "Plan":
 
 
 class Plan:
-    """Methods that take `wildcards` are Snakemake's input, parameter and resource functions."""
+    """Methods that take `wildcards` are Snakemake's input and parameter functions."""
 
     tables = tuple(TABLES)
 
     def __init__(self, config: Config, as_module: bool) -> None:
-        self.config, self.as_module = config, as_module
+        self.config = config
         self.datasets = config["datasets"]
         self.results = os.path.normpath(config["results"])
         self.dataset_pattern = "|".join(map(re.escape, self.datasets))
         self.source = source_hash()
-        self._stamps: dict[str, Any] = {}
+        self.user_files = UserFiles(as_module)
+        self.needs = Needs(self.datasets, lambda name: self._work(name, "cohort.pkl"))
 
     def targets(self) -> list[str]:
         each = ["report.html", "figures", "models", "studies", *(f"{t}.tsv" for t in self.tables)]
@@ -61,24 +61,6 @@ class Plan:
         return f"{self.results}/{dataset}/work/{path}"
 
     # Users' files
-
-    def _declared(self, paths: list[str]) -> list[str]:
-        """A missing file is left for its job to report, so that it stops no other data set.
-
-        In someone else's workflow, another rule may be about to make it.
-        """
-        return [path for path in paths if self.as_module or os.path.isfile(path)]
-
-    def _stamp(self, paths: list[str]) -> list[Any]:
-        """Snakemake misses a file that is replaced by an older one; a parameter does not."""
-        for path in paths:
-            if path not in self._stamps and not self.as_module and os.access(path, os.R_OK):
-                status = os.stat(path)
-                small = os.path.isfile(path) and status.st_size < _HASHED_BYTES
-                self._stamps[path] = (
-                    sha256_of(path) if small else [status.st_size, status.st_mtime_ns]
-                )
-        return [self._stamps.get(path) for path in paths]
 
     def _own_files(self, name: str) -> list[str]:
         return [
@@ -96,7 +78,7 @@ class Plan:
 
     def dataset_files(self, wildcards: Any) -> list[str]:
         name = wildcards.dataset
-        return [*self._declared(self._own_files(name)), *self._download(name).values()]
+        return [*self.user_files.declared(self._own_files(name)), *self._download(name).values()]
 
     # Settings
 
@@ -115,7 +97,7 @@ class Plan:
         if "simulate" in reading:
             reading["simulate"] = reading["simulate"] | {"seed": self.config["seed"]}
         return {"dataset": name, "reading": reading | self._download(name)} | {
-            "stamps": self._stamp(self._own_files(name)),
+            "stamps": self.user_files.stamps(self._own_files(name)),
             "tsplib": self.source,  # every other job follows from this one
         }
 
@@ -134,7 +116,7 @@ class Plan:
         spec = self._spec(wildcards)
         # Whether it may be skipped is for `evaluate` to say, so that naming it redoes no search.
         search = {key: spec[key] for key in ("method", "options")}
-        stamps = self._stamp(narrowing.list_files(spec))
+        stamps = self.user_files.stamps(narrowing.list_files(spec))
         return self._settings(wildcards.dataset, classifier=search, stamps=stamps)
 
     def permute_settings(self, wildcards: Any) -> Config:
@@ -150,6 +132,7 @@ class Plan:
 
     def evaluate_settings(self, wildcards: Any) -> Config:
         dataset = self.datasets[wildcards.dataset]
+        folder = f"{self.results}/{wildcards.dataset}"
         classifiers = [
             spec | {"tests": list(self._tests_of(spec))} for spec in dataset["classifiers"].values()
         ]
@@ -158,6 +141,7 @@ class Plan:
             classifiers=classifiers,
             evaluations=dataset["evaluations"],
             test_on=dataset["test_on"],
+            outdated=[f"{folder}/report.html", f"{folder}/figures", f"{self.results}/index.html"],
         )
 
     def report_settings(self, wildcards: Any) -> Config:
@@ -204,15 +188,15 @@ class Plan:
         if any(options.get("shared_genes") for options in narrowing.option_sets(spec)):
             others = self.datasets[name]["test_on"] or [n for n in self.datasets if n != name]
         return {
-            "lists": self._declared(narrowing.list_files(spec)),
+            "lists": self.user_files.declared(narrowing.list_files(spec)),
             "others": [self._work(other, "cohort.pkl") for other in others],
         }
 
     def _shards(self, name: str, folder: str, per_shard: float, least: int = 1) -> list[str]:
         total = self.config["shards"]
         if total == "auto":
-            total = sizes.auto_shards(sizes.million_values(self.datasets[name]), per_shard, least)
-        return [self._work(name, f"{folder}/{shard}.pkl") for shard in sizes.shard_names(total)]
+            total = self.needs.shards(name, per_shard, least)
+        return [self._work(name, f"{folder}/{n + 1}-of-{total}.pkl") for n in range(total)]
 
     def fit_shards(self, wildcards: Any) -> list[str]:
         folder = f"fit/{wildcards.classifier}"
@@ -238,31 +222,3 @@ class Plan:
 
     def summaries(self) -> list[str]:
         return [self._work(name, "summary.pkl") for name in self.datasets]
-
-    # Resources
-
-    def fit_threads(self, wildcards: Any) -> int:
-        """On small data a job is mostly start-up, so jobs do better side by side."""
-        return (
-            1 if sizes.million_values(self.datasets[wildcards.dataset]) < 3 else sizes.MOST_THREADS
-        )
-
-    def permute_threads(self, wildcards: Any) -> int:
-        return max(4, self.fit_threads(wildcards))
-
-    def _millions(self, wildcards: Any) -> float:
-        """Exact once the cohort has been read."""
-        cohort = self._work(wildcards.dataset, "cohort.pkl")
-        read = os.path.getsize(cohort) / 8e6 if os.path.isfile(cohort) else 0
-        return max(read, sizes.million_values(self.datasets[wildcards.dataset]))
-
-    def memory(self, copies: int) -> Callable[..., int]:
-        return lambda wildcards, input, attempt: (
-            math.ceil(1000 + 8 * copies * self._millions(wildcards)) * 2 ** (attempt - 1)
-        )
-
-    def minutes(self, per_million_values: float = 0) -> Callable[..., int]:
-        return lambda wildcards, input, attempt: (
-            math.ceil(min(1400, 15 + per_million_values * self._millions(wildcards)))
-            * 2 ** (attempt - 1)
-        )

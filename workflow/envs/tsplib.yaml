@@ -2,7 +2,6 @@
 # which puts its search path after this environment's.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python >=3.11
   - anndata >=0.11

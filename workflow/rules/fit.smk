@@ -12,10 +12,10 @@ rule fit:
         f"{LOGS}/fit/{{classifier}}/{{shard}}.time.tsv"
     conda:
         "../envs/tsplib.yaml"
-    threads: plan.fit_threads
+    threads: plan.needs.threads()
     resources:
-        mem_mb=plan.memory(copies=4),
-        runtime=plan.minutes(per_million_values=2),
+        mem_mb=plan.needs.memory(copies=4),
+        runtime=plan.needs.minutes(per_million_values=2),
     params:
         settings=plan.classifier_settings,
     script:

@@ -11,10 +11,10 @@ rule permute:
         f"{LOGS}/permute/{{test}}/{{shard}}.time.tsv"
     conda:
         "../envs/tsplib.yaml"
-    threads: plan.permute_threads
+    threads: plan.needs.threads(if_small=4)
     resources:
-        mem_mb=plan.memory(copies=4),
-        runtime=plan.minutes(per_million_values=4),
+        mem_mb=plan.needs.memory(copies=4),
+        runtime=plan.needs.minutes(per_million_values=4),
     params:
         settings=plan.permute_settings,
     script:
@@ -34,10 +34,10 @@ rule rerun:
         f"{LOGS}/rerun/{{classifier}}.time.tsv"
     conda:
         "../envs/tsplib.yaml"
-    threads: plan.fit_threads
+    threads: plan.needs.threads()
     resources:
-        mem_mb=plan.memory(copies=4),
-        runtime=plan.minutes(per_million_values=40),
+        mem_mb=plan.needs.memory(copies=4),
+        runtime=plan.needs.minutes(per_million_values=40),
     params:
         settings=plan.rerun_settings,
     script:

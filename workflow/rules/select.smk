@@ -16,8 +16,8 @@ rule select:
         "../envs/tsplib.yaml"
     threads: 1
     resources:
-        mem_mb=plan.memory(copies=2),
-        runtime=plan.minutes(),
+        mem_mb=plan.needs.memory(copies=2),
+        runtime=plan.needs.minutes(),
     params:
         settings=plan.classifier_settings,
     script:

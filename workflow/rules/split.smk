@@ -13,8 +13,8 @@ rule split:
         "../envs/tsplib.yaml"
     threads: 1
     resources:
-        mem_mb=plan.memory(copies=1),
-        runtime=plan.minutes(),
+        mem_mb=plan.needs.memory(copies=1),
+        runtime=plan.needs.minutes(),
     params:
         settings=plan.split_settings,
     script:

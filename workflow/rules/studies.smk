@@ -10,10 +10,10 @@ rule study:
         f"{LOGS}/studies/{{study}}.time.tsv"
     conda:
         "../envs/tsplib.yaml"
-    threads: plan.fit_threads
+    threads: plan.needs.threads()
     resources:
-        mem_mb=plan.memory(copies=4),
-        runtime=plan.minutes(per_million_values=4),
+        mem_mb=plan.needs.memory(copies=4),
+        runtime=plan.needs.minutes(per_million_values=4),
     params:
         settings=plan.study_settings,
     script:

@@ -1,0 +1,52 @@
+"""Shards, threads, memory and run time, from the size of the input. None changes a result."""
+
+import math
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zip", ".xlsx", ".rds", ".rda", ".rdata", ".h5ad", ".parquet")
+_MOST_THREADS, _MOST_SHARDS = 16, 200
+
+
+class Needs:
+    def __init__(self, datasets: Mapping[str, Any], cohort_file: Callable[[str], str]) -> None:
+        self.datasets, self.cohort_file = datasets, cohort_file
+
+    def _guessed_millions(self, name: str) -> float:
+        """Of values, before the file is read: one takes about 5 bytes as text, or 1 compressed."""
+        dataset = self.datasets[name]
+        if "simulate" in dataset:
+            return dataset["simulate"]["samples"] * dataset["simulate"]["genes"] / 1e6
+        path = dataset.get("expression", "")
+        return _megabytes(path) / (1 if path.lower().endswith(_COMPRESSED) else 5)
+
+    def _millions(self, name: str) -> float:
+        return max(self._guessed_millions(name), _megabytes(self.cohort_file(name)) / 8)
+
+    def shards(self, name: str, millions_each: float, least: int) -> int:
+        """The pairs grow faster than the values, and so do the shards."""
+        wanted = int((self._guessed_millions(name) / millions_each) ** 1.5)
+        return min(_MOST_SHARDS, max(least, wanted))
+
+    def threads(self, if_small: int = 1) -> Callable[..., int]:
+        """On small data a job is mostly start-up, so jobs do better side by side."""
+        return lambda wildcards: (
+            if_small if self._guessed_millions(wildcards.dataset) < 3 else _MOST_THREADS
+        )
+
+    def memory(self, copies: int) -> Callable[..., int]:
+        return self._doubling(lambda millions: 1500 + 8 * copies * millions)
+
+    def minutes(self, per_million_values: float = 0) -> Callable[..., int]:
+        return self._doubling(lambda millions: min(1400, 15 + per_million_values * millions))
+
+    def _doubling(self, need: Callable[[float], float]) -> Callable[..., int]:
+        # Asking for `input` makes Snakemake wait until the cohort exists and its size is known.
+        return lambda wildcards, input, attempt: (
+            math.ceil(need(self._millions(wildcards.dataset))) * 2 ** (attempt - 1)
+        )
+
+
+def _megabytes(path: str) -> float:
+    return os.path.getsize(path) / 1e6 if os.path.isfile(path) else 0
