@@ -24,6 +24,7 @@ wildcard_constraints:
     shard=r"\d+-of-\d+",
 
 
+include: "workflow/rules/settings.smk"
 include: "workflow/rules/ingest.smk"
 include: "workflow/rules/split.smk"
 include: "workflow/rules/fit.smk"

@@ -82,6 +82,8 @@ def _init(options: argparse.Namespace) -> None:
 def _run(options: argparse.Namespace) -> None:
     import yaml
 
+    if options.rest and not options.config.exists():
+        raise InputError(f"{options.config}: No such file; CONFIG goes before the flags")
     try:
         config = yaml.safe_load(options.config.read_text(encoding="utf-8"))
     except (yaml.YAMLError, UnicodeDecodeError) as error:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tsplib import (
+    InputError,
     KTSPClassifier,
     PairForestClassifier,
     PairTreeClassifier,
@@ -124,7 +125,7 @@ def test_a_tree_splits_on_each_node_s_own_pair(case, depth, leaf):
 
     def expected(here, depth):
         votes = np.bincount(y[here], minlength=2) * weights
-        calls = np.full(len(y), int(votes[1] > votes[0]))
+        calls = np.full(len(y), y[here][0] if votes[0] == votes[1] else votes.argmax())
         if depth == 0 or 0 in votes:
             return calls
         a, b, delta, *_ = naive.fit_tsp(X[here], y[here])
@@ -152,7 +153,12 @@ def test_labels_come_back_as_given():
         assert called.dtype == np.asarray(labels).dtype
 
 
-def test_labels_are_joined_by_sample_id():
+@pytest.mark.parametrize("ids", [pd.Index, pd.CategoricalIndex, lambda x: pd.Index(range(7, 87))])
+def test_labels_are_joined_by_sample_id(ids):
     X, y = simulate_cohort(genes=20)
-    model = TSPClassifier()
-    pd.testing.assert_frame_equal(model.fit(X, y[::-1]).pairs_, model.fit(X, y).pairs_)
+    X.index = y.index = ids(X.index)
+    expected = TSPClassifier().fit(X, y.to_numpy()).pairs_
+    for labels in (y[::-1], y[::-1].to_frame()):
+        pd.testing.assert_frame_equal(TSPClassifier().fit(X, labels).pairs_, expected)
+    with pytest.raises(InputError, match="no entry for sample"):
+        TSPClassifier().fit(X, y.rename(lambda sample: f"other {sample}"))

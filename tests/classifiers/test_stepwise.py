@@ -97,3 +97,11 @@ def test_arrays_give_the_frame_s_calls(cohort):
     X = X[["age", *X.columns[:-2], "stage"]]
     by_position = tsplib.StepwiseClassifier([0, 41], n_trees=40).fit(X.to_numpy(), y)
     assert (by_position.predict(X.to_numpy()) == stepwise().fit(X, y).predict(X)).all()
+
+
+def test_the_clinical_columns_alone_tell_who_needs_profiling(cohort):
+    X, y = cohort
+    model = stepwise().fit(X, y)
+    sent, calls = model.calls(X).stage == 2, model.calls(X[CLINICAL])
+    assert (calls.reason == np.where(sent, "sent to stage 2, which needs expression", "")).all()
+    assert calls.prediction[~sent].tolist() == model.predict(X)[~sent].tolist()

@@ -6,7 +6,7 @@ import pytest
 from cases import cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import binomtest
+from scipy.stats import binomtest, fisher_exact
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.model_selection import KFold, RepeatedStratifiedKFold, cross_val_predict
 
@@ -163,3 +163,25 @@ def test_auc_and_intervals_equal_the_libraries(n_classes):
         assert measures.exact_interval(right, 20) == pytest.approx(
             binomtest(right, 20).proportion_ci()
         )
+
+
+def test_a_permutation_that_empties_a_fixed_fold_is_drawn_again():
+    X, y = np.random.default_rng(0).normal(size=(20, 6)), [0] * 18 + [1] * 2
+    result = tsplib.permutation_test(tsplib.TSPClassifier(), X, y, 30, cv=np.arange(20) % 2)
+    assert result.n_permutations == 30
+
+
+def test_odd_indexes_and_folds():
+    X, y = tsplib.simulate_cohort(samples=12, genes=10)
+    model = tsplib.TSPClassifier()
+    with pytest.raises(tsplib.InputError, match="must hold positions"):
+        tsplib.cross_predict(model, X, y, [(X.index[:6], X.index[6:])])
+    X = X.set_index([np.arange(12) // 2, X.index])
+    assert tsplib.cross_predict(model, X, y.to_numpy()).index.tolist() == X.index.tolist()
+
+
+@given(st.tuples(*[st.integers(0, 30)] * 4))
+def test_the_test_set_s_p_is_fisher_s(cells):
+    truth, calls = np.repeat([1, 1, 0, 0], cells), np.repeat([1, 0, 1, 0], cells)
+    expected = fisher_exact(np.reshape(cells, (2, 2)), alternative="greater").pvalue
+    assert measures.association_p(truth, calls) == pytest.approx(expected)

@@ -192,7 +192,7 @@ def test_labels_can_come_from_the_sample_ids(save):
 
 def test_read_samples_keeps_text_as_typed(save):
     frame = read_samples(save("PATIENT_ID,SAMPLE_ID,dose\nP1,007,1e5\nP2,NA,\n"))
-    assert frame["dose"].to_dict() == {"007": "1e5", "NA": ""}
+    assert frame["dose"].fillna("gap").to_dict() == {"007": "1e5", "NA": "gap"}
     with pytest.raises(InputError, match=r"repeated .* 'S1'"):
         read_samples(save(SHEET + "S1,y\n"))
 

@@ -18,7 +18,7 @@ def test_datasets_alone_is_a_complete_config():
 
 
 def test_a_study_is_switched_on_by_true_or_by_a_setting():
-    studies = {"simulation": {"noise": 1}, "rates": True, "threshold": False}
+    studies = {"simulation": {"noise": "1"}, "rates": "true", "threshold": False}
     found = check_config(DATA | {"studies": studies})["studies"]
     assert list(found) == ["simulation", "rates"]
     assert (found["simulation"]["noise"], found["simulation"]["repeats"]) == (1, 100)
@@ -37,6 +37,8 @@ def test_a_study_is_switched_on_by_true_or_by_a_setting():
         ("classifiers: [stepwise]", "stepwise needs `clinical`"),
         ("evaluations: [lo]", "'lo' is not one of"),
         ("evaluations: [external]", "needs a second data set"),
+        ("datasets: {a: {expression: x, clinical: [age, Label]}}", "includes the label"),
+        ("datasets: {a: {expression: x, evaluations: [external], test_on: []}}", "no evaluation"),
         ("shards: 0", "shards: 0 is less than"),
         ("shards: 2.0", "shards: 2.0 is not"),
         ("studies: {simulation: {nois: 1}}", "did you mean 'noise'"),

@@ -33,6 +33,7 @@ def test_each_change_reruns_what_it_affects(project):
     before = matrix.stat()
     matrix.write_text(matrix.read_text().replace("PLANTED", "RENAMED"))
     os.utime(matrix, ns=(before.st_atime_ns, before.st_mtime_ns))
+    shutil.rmtree(project.folder / ".snakemake")  # nor is Snakemake's own record needed
     jobs = jobs_run(project.run("--until", "evaluate"))
     assert not project.path("a/report.html").exists()
     assert not project.path("index.html").exists()
@@ -85,6 +86,28 @@ def test_each_bad_data_set_gets_one_message_and_stops_no_other(project):
         name.split("/")[0] for name in project.published(suffixes=(".tsv", ".json", ".html"))
     } == {"good"}
     assert project.path("good/report.html").exists()
+
+
+def test_a_failed_rerun_sets_the_old_results_aside(project):
+    project.run(datasets={"a": project.add_data("a")}, **SMALL)
+    before = project.published()
+    (project.folder / "a.tsv").write_text("")
+    project.run(succeeds=False)
+    assert project.published() == {
+        name.replace("a/", "a/outdated/", 1): x for name, x in before.items()
+    }
+    assert not project.path("index.html").exists()
+    project.add_data("a")
+    project.run()
+    assert project.published() == before
+
+
+def test_a_user_s_own_files_are_never_replaced(project):
+    project.path("a/figures").mkdir(parents=True)
+    project.path("a/figures/mine.pdf").touch()
+    (message,) = errors(project.run(succeeds=False, datasets={"a": {"simulate": True}}))
+    assert "would replace results/a/figures" in message
+    assert project.path("a/figures/mine.pdf").exists()
 
 
 ALL_KINDS = (".tsv", ".json", ".html", ".svg")

@@ -136,8 +136,7 @@ def test_snakemake_s_own_report(done):
 def test_external_evaluation_narrowing_and_reruns(project):
     X, y = tsplib.simulate_cohort(samples=60, genes=150)
     a = project.add_data("a", X[:30], y[:30].to_frame())
-    other = X[29:].drop(columns="PLANTED1A") * 7
-    other.iloc[0] = X.iloc[29].drop("PLANTED1A")  # the last training sample again
+    other = X[29:].drop(columns="PLANTED1A") * 7  # with the last training sample, rescaled
     other.iloc[3, other.columns.get_loc("PLANTED2A")] = np.nan
     b = project.add_data("b", other, y[29:].str.upper().to_frame())
     (project.folder / "pairs.csv").write_text("PLANTED2B,PLANTED2A\nNOISE001,NOISE002\nx,y\n")

@@ -4,6 +4,11 @@ from tsplib.report.templates import percent
 from tsplib.report.words import verdict
 
 
+def row(p_value, accuracy, test_set=None):
+    measures = {"balanced_accuracy": accuracy, "baseline_balanced_accuracy": 0.5}
+    return measures | {"p_value": p_value, "test_set_p_value": test_set}
+
+
 @pytest.mark.parametrize(
     ("p_value", "accuracy", "level"),
     [
@@ -15,8 +20,14 @@ from tsplib.report.words import verdict
     ],
 )
 def test_the_verdict_needs_both_a_small_p_and_a_rule_that_works(p_value, accuracy, level):
-    row = {"p_value": p_value, "balanced_accuracy": accuracy, "baseline_balanced_accuracy": 0.5}
-    assert verdict(row).level == level
+    assert verdict(row(p_value, accuracy), 999 if p_value else 0).level == level
+
+
+def test_the_verdict_uses_a_test_set_and_knows_when_it_cannot_tell():
+    assert verdict(row(1, 0.68, test_set=0.0002), 999).level == "strong"
+    assert verdict(row(1, 0.68, test_set=0.03), 999).level == "weak"
+    assert verdict(row(1 / 11, 1), 10).level == "untested"
+    assert verdict(row(0.001, float("nan")), 999).level == "untested"
 
 
 def test_only_a_perfect_result_reads_as_one():

@@ -36,6 +36,8 @@ class Samples:
         """Samples x the given genes, with NaN for an absent gene."""
         columns = np.array([self.columns.get(gene, -1) for gene in genes], np.intp)
         rows = slice(None) if self.rows is None else self.rows[:, None]
+        if self.values.shape[1] == 0:
+            return np.full((len(self), len(genes)), np.nan)
         values = self.values[rows, columns].astype(np.float64, copy=False)
         values[:, columns < 0] = np.nan
         return values

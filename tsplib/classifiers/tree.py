@@ -1,7 +1,7 @@
 """A decision tree whose nodes are top-scoring pairs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar, Literal
 
@@ -15,6 +15,7 @@ from tsplib.classifiers.votes import compare
 
 @dataclass(frozen=True)
 class Node:
+    label: Label  # the highest share's class; of equals, that of the first sample
     shares: Sequence[float]  # of each class among the node's samples, with classes weighted equally
     pair: Pair | None = None
     if_less: "Node | None" = None
@@ -39,15 +40,16 @@ class Tree(Rule):
         super().check(classes)
         for node in self.root.walk():
             require(len(node.shares) == len(classes), "a node without a share for each class")
+            require(node.label in classes, "an unknown class")
             require(bool(node.pair) == bool(node.if_less) == bool(node.otherwise), "half a split")
 
     def call(self, samples: Samples, classes: Sequence[Label]) -> Calls:
         less, voting = compare(samples, self.listed_pairs())
         columns = iter(range(less.shape[1]))
-        scores = np.empty((len(samples), len(classes)))
+        prediction, scores = np.empty(len(samples), np.intp), np.empty((len(samples), len(classes)))
 
         def descend(node: Node, here: np.ndarray) -> None:
-            scores[here] = node.shares
+            prediction[here], scores[here] = classes.index(node.label), node.shares
             if node.if_less and node.otherwise:
                 column = next(columns)
                 descend(node.if_less, here & less[:, column])
@@ -55,8 +57,7 @@ class Tree(Rule):
 
         descend(self.root, np.ones(len(samples), bool))
         silent = ~voting[:, :1].all(axis=1)
-        prediction = np.where(silent, NO_CALL, scores.argmax(axis=1))
-        scores[silent] = np.nan
+        prediction[silent], scores[silent] = NO_CALL, np.nan
         return Calls(prediction, scores)
 
 
@@ -90,7 +91,13 @@ class PairTree(Narrowing, FoldMethod):
         sizes = _class_sizes(data, masks)
         weighted = sizes / totals
         shares = (weighted / weighted.sum(axis=1, keepdims=True)).tolist()
-        nodes = [Node(row) for row in shares]
+        firsts = [
+            (mask & (row == row.max())[data.labels]).argmax()
+            for mask, row in zip(masks, weighted, strict=True)
+        ]
+        nodes = [
+            Node(data.classes[data.labels[i]], row) for i, row in zip(firsts, shares, strict=True)
+        ]
         if depth == 0:
             return nodes
         splits: dict[tuple[int, int], dict[int, Pair]] = {}
@@ -106,7 +113,9 @@ class PairTree(Narrowing, FoldMethod):
             left = self._grow(data, masks[folds] & less, totals[folds], depth - 1)
             right = self._grow(data, masks[folds] & ~less, totals[folds], depth - 1)
             for fold, if_less, otherwise in zip(folds, left, right, strict=True):
-                nodes[fold] = Node(shares[fold], pairs[fold], if_less, otherwise)
+                nodes[fold] = replace(
+                    nodes[fold], pair=pairs[fold], if_less=if_less, otherwise=otherwise
+                )
         return nodes
 
     def _best_pairs(

@@ -33,11 +33,13 @@ class Features:
     index: pd.Index
 
 
+def _is_positions(labels: pd.Index) -> bool:
+    """0, 1, 2, ... are positions, not ids."""
+    return labels.dtype.kind == "i" and labels.equals(pd.RangeIndex(len(labels)))
+
+
 def has_ids(X: Any) -> bool:
-    """Columns 0, 1, 2, ... are positions, not ids."""
-    if not isinstance(X, pd.DataFrame):
-        return False
-    return X.columns.dtype.kind != "i" or not X.columns.equals(pd.RangeIndex(X.shape[1]))
+    return isinstance(X, pd.DataFrame) and not _is_positions(X.columns)
 
 
 def read_features(X: Any, clinical: Sequence[Gene] = ()) -> Features:
@@ -57,7 +59,8 @@ def read_features(X: Any, clinical: Sequence[Gene] = ()) -> Features:
     cells = {name: frame[name].to_numpy(object, na_value=None) for name in clinical}
     if cells:
         frame = frame.drop(columns=list(cells))
-    values, genes = _numbers(frame), frame.columns
+    genes = frame.columns
+    values = np.empty((len(frame), 0)) if cells and genes.empty else _numbers(frame)
     if not genes.is_unique:
         merged = pd.DataFrame(values.T, index=genes).groupby(level=0, sort=False).max()
         values, genes = merged.to_numpy().T, merged.index
@@ -78,7 +81,7 @@ def _numbers(X: Any) -> np.ndarray:
 def _mixed_numbers(frame: pd.DataFrame) -> np.ndarray:
     try:
         return frame.astype(object).where(frame.notna(), np.nan).to_numpy(float)
-    except ValueError as error:
+    except (TypeError, ValueError) as error:
         text = frame.select_dtypes(exclude=["number", "bool"]).columns
         raise InputError(
             f"X must hold numbers, but see column(s) {listing(text)}: {error}"
@@ -87,6 +90,8 @@ def _mixed_numbers(frame: pd.DataFrame) -> np.ndarray:
 
 def read_training(features: Features, y: Any, groups: Any) -> tuple[Training, np.ndarray]:
     """Also returns the classes as given."""
+    if not len(features.genes):
+        raise InputError("X has no genes, only clinical columns")
     if y is None:
         raise InputError("the classifier requires y to be passed, but the target y is None")
     y = per_sample(y, features.index, "y")
@@ -130,13 +135,19 @@ def _without_gaps(features: Features) -> tuple[np.ndarray, Sequence[Gene], Any]:
 
 
 def per_sample(column: Any, index: pd.Index, name: str) -> np.ndarray:
-    """A Series with X's sample ids is joined by id; all else goes by position."""
-    if isinstance(column, pd.Series) and not column.index.equals(index):
-        by_id = column.index.inferred_type == index.inferred_type == "string"
-        if by_id and column.index.is_unique and (known := index.isin(column.index)).any():
-            if not known.all():
-                raise InputError(f"{name} has no entry for sample(s) {listing(index[~known])}")
-            column = column.loc[index]
+    """Joined by id where both sides have ids; by position where either is numbered from 0."""
+    if isinstance(column, pd.DataFrame) and column.shape[1] == 1:
+        column = column.iloc[:, 0]
+    ids = column.index if isinstance(column, pd.Series) else index
+    if not (ids.equals(index) or _is_positions(ids) or _is_positions(index)):
+        if not ids.is_unique:
+            raise InputError(f"{name} cannot be joined to X: its sample ids are repeated")
+        if not (known := index.isin(ids)).all():
+            raise InputError(
+                f"{name} has no entry for sample(s) {listing(index[~known])}; its ids are like "
+                f"{listing(ids, 3)}. To join by position, pass {name}.to_numpy()"
+            )
+        column = column.iloc[ids.get_indexer(index)]
     array = np.asarray(column)
     if array.ndim != 1:
         array = column_or_1d(array, warn=True)

@@ -40,7 +40,7 @@ def cross_predict(
     rules = method.fit(data, folds.train)
     calls = call_held_out(data, folds, rules)
     table = {
-        "sample": index[calls.sample],
+        "sample": index[calls.sample].to_flat_index(),
         "repeat": calls.repeat,
         "fold": np.array(folds.names, object)[calls.fold],
         "truth": classes[calls.truth],
@@ -52,7 +52,7 @@ def cross_predict(
         table |= {"gene_a": genes[:, 0], "gene_b": genes[:, 1]}
     if "stage" in calls.details:
         table["stage"] = calls.details["stage"]
-    return pd.DataFrame(table, index=index[calls.sample].rename(None))
+    return pd.DataFrame(table, index=index[calls.sample].set_names([None] * index.nlevels))
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,10 @@ def _listed_folds(positions: Any, n_samples: int) -> Folds:
     train, test = np.zeros((2, len(positions), n_samples), bool)
     repeats, seen = np.ones(len(positions), int), np.zeros(n_samples, bool)
     for fold, (trained, tested) in enumerate(positions):
-        train[fold, np.asarray(trained)] = test[fold, np.asarray(tested)] = True
+        try:
+            train[fold, np.asarray(trained)] = test[fold, np.asarray(tested)] = True
+        except IndexError as error:
+            raise InputError(f"fold {fold + 1} of cv must hold positions in X: {error}") from None
         if (seen & test[fold]).any():
             repeats[fold:] += 1
             seen[:] = False

@@ -1,13 +1,15 @@
 """A model from one data set, tested on another."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from tsplib.cohort import Cohort
 from tsplib.errors import InputError, listing
 from tsplib.evaluation.held_out import HeldOut
-from tsplib.models.apply import apply_model, locate_genes
+from tsplib.io.ids import match_genes
+from tsplib.models.apply import apply_model
 from tsplib.models.model import Model
 
 
@@ -19,6 +21,7 @@ class TestSet:
     rows: np.ndarray
     truth: np.ndarray
     notes: list[str]
+    columns: dict[Any, int]  # of each training gene; -1 where it is absent
 
     def call(self, model: Model) -> tuple[HeldOut, list[str]]:
         cohort = self.cohort
@@ -28,7 +31,7 @@ class TestSet:
         values = np.hstack(
             [v[self.rows] for v in (cohort.values, cohort.gappy_values) if v is not None]
         )
-        positions = locate_genes(model, [*cohort.genes, *cohort.gappy_genes])
+        positions = np.array([self.columns[gene] for gene in model.rule.genes()], np.intp)
         clinical = {name: np.array(x, object)[self.rows] for name, x in cohort.clinical.items()}
         applied = apply_model(model, values, positions, clinical)  # type: ignore[arg-type]
         return HeldOut.of_one_rule(applied.calls, self.truth, self.rows), applied.notes()
@@ -42,11 +45,12 @@ def make_test_set(training: Cohort, classes: list[str], other: Cohort) -> TestSe
             f"its classes {listing(sorted(set(other.labels)))} are not {listing(classes)}; "
             "rename them with `classes`, or name the test sets with `test_on`"
         )
+    columns = match_genes(training.genes, [*other.genes, *other.gappy_genes])
     trained_groups = {group.casefold() for group in training.groups or ()}
     unusable = {
         "are of another class": truth < 0,
-        "are also training samples": _repeated_samples(training, other),
-        "share a group with training samples": np.array(
+        "are also training samples": _repeated_samples(training, other, columns),
+        "share a group with training samples (if only by name, rename the groups)": np.array(
             [g.casefold() in trained_groups for g in other.groups or [""] * len(truth)]
         ),
     }
@@ -58,19 +62,29 @@ def make_test_set(training: Cohort, classes: list[str], other: Cohort) -> TestSe
     rows = np.flatnonzero(~np.any(list(unusable.values()), axis=0))
     if not len(rows):
         raise InputError(f"no sample is left to test on. {' '.join(notes)}")
-    return TestSet(other, rows, truth[rows], notes)
+    if same := sorted(set(training.samples) & {other.samples[row] for row in rows}):
+        notes.append(
+            f"{len(same)} sample(s) have the id of a training sample, such as {same[0]!r}; if they are the same samples, the test is not independent."
+        )
+    return TestSet(
+        other, rows, truth[rows], notes, dict(zip(training.genes, columns.tolist(), strict=True))
+    )
 
 
-def _repeated_samples(training: Cohort, other: Cohort) -> np.ndarray:
-    """Ids such as S01 recur by chance, so a sample is known by its values on the shared genes."""
-    _, ours, theirs = np.intersect1d(training.genes, other.genes, return_indices=True)
+def _repeated_samples(training: Cohort, other: Cohort, columns: np.ndarray) -> np.ndarray:
+    """Ids such as S01 recur by chance and scales differ, so a sample is known by its gene order."""
+    ours = np.flatnonzero((columns >= 0) & (columns < len(other.genes)))
+
+    def order(values: np.ndarray) -> int:
+        return hash(np.unique(values, return_inverse=True)[1].tobytes())
+
     known: dict[int, set[str]] = {}
     for sample, values in zip(training.samples, training.values, strict=True):
-        known.setdefault(hash(values[ours].tobytes()), set()).add(sample)
-    alike = [known.get(hash(values[theirs].tobytes()), ()) for values in other.values]
+        known.setdefault(order(values[ours]), set()).add(sample)
+    alike = [known.get(order(values[columns[ours]]), ()) for values in other.values]
     if len(ours) >= 100:
         return np.array([bool(ids) for ids in alike])
     # On a few genes different samples can agree, so the id must agree as well.
     return np.array(
-        [len(ours) > 0 and s in ids for s, ids in zip(other.samples, alike, strict=True)]
+        [len(ours) >= 10 and s in ids for s, ids in zip(other.samples, alike, strict=True)]
     )

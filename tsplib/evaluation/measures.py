@@ -1,5 +1,7 @@
 """Measures of pooled held-out calls. A sample without a call counts as wrong."""
 
+from math import lgamma
+
 import numpy as np
 
 from tsplib.classifiers.base import NO_CALL
@@ -13,7 +15,7 @@ def recalls(truth: np.ndarray, prediction: np.ndarray, n_classes: int) -> np.nda
 
 
 def balanced_accuracy(truth: np.ndarray, prediction: np.ndarray, n_classes: int) -> float:
-    return float(np.nanmean(recalls(truth, prediction, n_classes)))
+    return float(np.mean(recalls(truth, prediction, n_classes)))
 
 
 def roc_curve(members: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -39,6 +41,25 @@ def exact_interval(correct: int, n: int) -> tuple[float, float]:
     low = betaincinv(correct, n - correct + 1, 0.025) if correct else 0.0
     high = betaincinv(correct + 1, n - correct, 0.975) if correct < n else 1.0
     return float(low), float(high)
+
+
+def association_p(truth: np.ndarray, prediction: np.ndarray) -> float:
+    """Fisher's one-sided exact test that one rule's calls on two classes go with the truth."""
+    truth, prediction = truth[prediction != NO_CALL], prediction[prediction != NO_CALL]
+    n, n1, called, both = (
+        len(truth),
+        int(truth.sum()),
+        int(prediction.sum()),
+        int(truth @ prediction),
+    )
+
+    def log_ways(k: int) -> float:
+        return -sum(lgamma(cell + 1) for cell in (k, n1 - k, called - k, n - n1 - called + k))
+
+    counts = np.arange(max(0, called + n1 - n), min(n1, called) + 1)
+    logs = np.array([log_ways(k) for k in counts])
+    ways = np.exp(logs - logs.max())
+    return float(ways[counts >= both].sum() / ways.sum())
 
 
 def measure_repeats(calls: HeldOut) -> list[dict[str, float]]:

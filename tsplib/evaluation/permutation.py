@@ -1,9 +1,10 @@
 """Could the best pair, or panel, have scored as well with the labels shuffled?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from tsplib.classifiers.base import Method
 from tsplib.classifiers.data import Training
 from tsplib.classifiers.folds import group_strata
 from tsplib.classifiers.pair_search import Narrowing, against_rest, count_chosen, find
+from tsplib.errors import InputError
 from tsplib.evaluation.held_out import cross_validate
 from tsplib.evaluation.measures import balanced_accuracy
 from tsplib.evaluation.splits import Folds
@@ -49,19 +51,22 @@ class Null:
 
 
 def permute_labels(data: Training, count: int, seed: int) -> np.ndarray:
+    return np.array(list(islice(_permutations(data, seed), count)), np.int32)
+
+
+def _permutations(data: Training, seed: int) -> Iterator[np.ndarray]:
     """Labels move between whole groups that have one label, and within a group that has several."""
     rng = np.random.default_rng(seed)
     units, strata = group_strata(data.labels, data.groups)
     pure = np.flatnonzero(strata >= 0)
     mixed = np.flatnonzero(strata[units] < 0)
     mixed = mixed[np.argsort(units[mixed], kind="stable")]
-    permuted = np.empty((count, len(units)), np.int16)
-    for labels in permuted:
+    while True:
         shuffled = strata.copy()
         shuffled[pure] = rng.permutation(strata[pure])
-        labels[:] = shuffled[units]
+        labels = shuffled[units]
         labels[mixed] = data.labels[mixed[np.lexsort((rng.random(len(mixed)), units[mixed]))]]
-    return permuted
+        yield labels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +118,7 @@ class SearchTest(Narrowing):
         nulls = {"pair": null(f"best {score} of any pair", lambda task: task[0])}
         if self.depth > 1:
             nulls["panel"] = null(
-                f"mean {score} of the first {self.depth} disjoint pairs",
+                f"mean {score} of the first {len(scores[0][0])} disjoint pairs",
                 lambda task: sum(task) / len(task),
             )
         return nulls
@@ -131,14 +136,27 @@ def search_test_for(method: Method, count: int | None, seed: int) -> SearchTest 
 def rerun_test(
     method: Method, data: Training, split: Callable[[Training], Folds], count: int, seed: int
 ) -> Null:
-    """Rerun a whole evaluation under each permutation, so that any classifier has a null."""
-    accuracies = []
+    """Rerun a whole evaluation under each permutation, so that any classifier has a null.
+
+    A permutation that leaves a training set without a class is drawn again. The true labels meet
+    the same condition, so the test stays exact.
+    """
+
+    def accuracy(folds: Folds) -> float:
+        with progress("", 0):  # the searches inside are no part of the count
+            calls = cross_validate(method, data, folds)
+        advance(1)
+        return round(balanced_accuracy(calls.truth, calls.prediction, len(data.classes)), 12)
+
     with progress("rerunning the evaluation", count + 1) as advance:
-        for labels in (data.labels, *permute_labels(data, count, seed)):
-            data = data.relabelled(labels.astype(np.intp))
-            with progress("", 0):  # the searches inside are no part of the count
-                calls = cross_validate(method, data, split(data))
-            accuracy = balanced_accuracy(calls.truth, calls.prediction, len(data.classes))
-            accuracies.append(round(accuracy, 12))
-            advance(1)
-    return Null("held-out balanced accuracy", accuracies[0], accuracies[1:])
+        observed, permuted = accuracy(split(data)), []
+        for labels in islice(_permutations(data, seed), 100 * count):
+            data = data.relabelled(labels)
+            try:
+                folds = split(data)
+            except InputError:
+                continue
+            permuted.append(accuracy(folds))
+            if len(permuted) == count:
+                return Null("held-out balanced accuracy", observed, permuted)
+    raise InputError("hardly any permutation leaves every class in every training set")

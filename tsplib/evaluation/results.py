@@ -26,6 +26,11 @@ class Evaluated:
     larger_class: int  # among the training samples: the baseline's one guess
     ungrouped: bool  # no two test samples share a group
     test_set: str = ""
+    planned: bool = False  # the user set these samples aside for testing
+
+    @property
+    def absent_classes(self) -> np.ndarray:
+        return np.setdiff1d(np.arange(self.calls.scores.shape[1]), self.calls.truth)
 
     @property
     def independent(self) -> bool:

@@ -61,8 +61,11 @@ def k_fold(data: Training, n_folds: int | None, repeats: int, seed: int) -> Fold
 
 def holdout(data: Training, is_test: Sequence[bool] | None, seed: int) -> Folds:
     """The given split, or else a stratified third."""
+    n_parts = min(3, len(group_strata(data.labels, data.groups)[1]))
     test = (
-        _deal(data, 3, np.random.default_rng(seed)) == 0 if is_test is None else np.array(is_test)
+        _deal(data, n_parts, np.random.default_rng(seed)) == 0
+        if is_test is None
+        else np.array(is_test)
     )
     if not test.any():
         raise InputError("the hold-out split has no test sample")

@@ -7,7 +7,7 @@ import numpy as np
 
 from tsplib.classifiers.votes import Votes
 from tsplib.evaluation.curves import coverage_curve, stepwise_curve
-from tsplib.evaluation.measures import exact_interval, measure_repeats
+from tsplib.evaluation.measures import association_p, exact_interval, measure_repeats
 from tsplib.evaluation.results import Evaluated, Outcome, Results
 from tsplib.evaluation.stability import gene_stability, pair_stability
 from tsplib.models.apply import call_columns
@@ -50,7 +50,7 @@ def summarise(results: Results, outcome: Outcome, evaluated: Evaluated) -> Row:
     delta = outcome.nulls.get("delta", outcome.nulls.get("pair"))
     return _named_recalls(results, row) | {
         "baseline_accuracy": np.mean(truth == evaluated.larger_class),
-        "baseline_balanced_accuracy": (evaluated.larger_class in truth) / len(np.unique(truth)),
+        "baseline_balanced_accuracy": 1 / len(results.classes),
         "accuracy_low": low,
         "accuracy_high": high,
         "repeats": len(each),
@@ -59,6 +59,9 @@ def summarise(results: Results, outcome: Outcome, evaluated: Evaluated) -> Row:
         "p_value": null and null.p_value,
         "tested": outcome.tested,
         "best_delta_p_value": delta and delta.p_value,
+        "test_set_p_value": association_p(truth, evaluated.calls.prediction)
+        if valid and len(results.classes) == 2
+        else None,
         "test_set": evaluated.test_set,
     }
 

@@ -31,11 +31,20 @@ DESCRIPTIONS = _words(
     # descriptions of samples, in a table with samples in rows
     "label class group condition batch split outcome target patient patientid age sex gender"
 )
-ANNOTATIONS = IDS | DESCRIPTIONS
+# What quantifiers write side by side for one sample: salmon, kallisto, RSEM, STAR.
+MEASURES = _words(
+    "tpm fpkm rpkm cpm count counts numreads estcounts expectedcount isopct unstranded "
+    "strandedfirst strandedsecond tpmunstranded fpkmunstranded fpkmuqunstranded"
+)
 
 
 def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def is_annotation(name: str) -> bool:
+    word = key(name)
+    return word in IDS or word in DESCRIPTIONS or "detectionpval" in word
 
 
 def is_corner(cell: str) -> bool:

@@ -34,6 +34,9 @@ def find_header(start: list[Row], hints: Hints) -> tuple[list[str] | None, int]:
             if rows
             else "the file is empty"
         )
+    for i, cells in rows.items():  # a gene whose last value is blank is no short header
+        if len(cells) < width <= start[i].text.count("\t") + 1 and (len(cells) > 1 or width == 2):
+            rows[i] = cells + [""] * (width - len(cells)) * _is_data(cells, hints)
     first_full = next((i for i in with_numbers if len(rows[i]) >= width), len(start))
     above = [i for i in rows if i < first_full and len(rows[i]) >= width - 1]
     if first_full in rows and (
@@ -91,7 +94,7 @@ def find_text_columns(header: list[str], start: Sequence[Sequence[str]], hints: 
             return True
         if name in hints.known_ids:
             return False
-        if headings.key(name) in headings.ANNOTATIONS:
+        if headings.is_annotation(name):
             return True
         if any(map(is_number_like, cells(column))):
             return False
@@ -106,6 +109,8 @@ def find_text_columns(header: list[str], start: Sequence[Sequence[str]], hints: 
             found.insert(0, 0)
     if not found:
         raise InputError(f"no column of ids: the first column, {header[0]!r}, holds values")
+    if found == [0, 1] == list(range(len(header))) and any(map(is_number_like, cells(1))):
+        return [0]  # one sample, which may well be headed "sample" or "patient"
     if len(found) == len(header):
         raise InputError(f"no column of expression values among {listing(header)}")
     return found
@@ -119,6 +124,8 @@ def assemble(
     if "" in column_ids:
         column = next(i for i, name in enumerate(header) if not name and i not in texts)
         raise InputError(f"column {column + 1} holds numbers but has no name in the header")
+    if len(column_ids) > 1 and all(headings.key(name) in headings.MEASURES for name in column_ids):
+        raise one_sample_many_measures(f"the columns {listing(column_ids)}")
     filled = {column: cells for column, cells in texts.items() if any(cells)}
     if not filled or (0 not in filled and header[0] and 0 in texts):
         raise InputError("the column of ids is empty")
@@ -136,10 +143,43 @@ def assemble(
         ),
     )
     row_ids = filled.pop(id_column)
+    notes += _check_numeric_ids(header[id_column], row_ids)
+    for column, cells in filled.items():
+        _check_annotation(header[column], cells, row_ids, hints)
     fields = named_columns((header[column], cells) for column, cells in filled.items())
     return Grid(
         values, row_ids, column_ids, format, fields, id_heading=header[id_column], notes=notes
     )
+
+
+def one_sample_many_measures(columns: str) -> InputError:
+    """Counts and TPM order a sample's genes differently, so none of them is a safe guess."""
+    return InputError(
+        f"{columns} are different measures of one sample; keep the ids and the one measure "
+        "that the other samples have"
+    )
+
+
+def _check_numeric_ids(heading: str, ids: list[str]) -> list[str]:
+    """Under an unknown heading, whole numbers may be the counts of a table that has no ids."""
+    if headings.is_corner(heading) or not all(map(is_number_like, ids)):
+        return []
+    if len(set(ids)) < len(ids):
+        raise InputError(
+            f"no column of ids: {heading!r} holds repeated numbers; if they are ids, head it 'id'"
+        )
+    return [f"Took the numbers under {heading!r} as ids."]
+
+
+def _check_annotation(name: str, cells: list[str], ids: list[str], hints: Hints) -> None:
+    """A column that only starts with text, or holds a spreadsheet's errors, is a broken sample."""
+    if headings.is_annotation(name) or fold(name) in hints.annotations:
+        return
+    texts = [i for i, cell in enumerate(cells) if not is_gap(cell) and not is_number_like(cell)]
+    numbers = sum(map(is_number_like, cells))
+    if texts and (numbers > len(texts) or re.fullmatch(r"#[A-Z/0]+[!?]", cells[texts[0]])):
+        row = texts[0]
+        raise InputError(f"row {ids[row]!r}, column {name!r}: {cells[row]!r} is not a number")
 
 
 def _holds_known_ids(cells: list[str], hints: Hints) -> bool:

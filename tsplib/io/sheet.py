@@ -9,6 +9,7 @@ from tsplib.files import StrPath
 from tsplib.io import gct, geo
 from tsplib.io.cells import counted, fold, repeated
 from tsplib.io.ids import match_samples, near_misses
+from tsplib.io.labels import merge_spellings, without_gaps
 from tsplib.io.matrix import read_matrix
 from tsplib.io.records import Matrix, Sheet
 from tsplib.io.sheet_table import no_header, sheet_from_rows, text_rows
@@ -55,17 +56,22 @@ def own_sheet(matrix: Matrix) -> Sheet:
 def read_samples(path: StrPath) -> "pd.DataFrame":
     """Read a sample sheet, or the annotations inside a matrix file, as text indexed by sample id.
 
-    Cells are as typed, with "" for an empty one. A CLS file has no ids, so its rows are numbered.
+    Gaps such as "NA" are missing, and texts that differ only in case get one spelling. A CLS file
+    has no ids, so its rows are numbered.
     """
     import pandas as pd
 
     sheet = read_sheet(path)
     for note in sheet.notes:
         logging.getLogger("tsplib").info(note)
-    columns = dict(sheet.columns)
+    columns = {
+        name: merge_spellings(without_gaps(cells))[0]
+        for name, cells in sheet.columns.items()
+        if name != sheet.id_column
+    }
     if sheet.id_column is None:
         return pd.DataFrame(columns)
-    ids = columns.pop(sheet.id_column)
+    ids = sheet.columns[sheet.id_column]
     if twice := repeated(filter(None, ids)):
         raise InputError(
             f"{path}: ids are repeated in column {sheet.id_column!r}: {listing(twice)}"

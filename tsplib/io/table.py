@@ -55,6 +55,8 @@ def grid_from_rows(
     header, first = layout.find_header(start, hints)
     notes = layout.note_skipped(start[: first - (header is not None)])
     if header is None:
+        if start[first].cells()[0] == "N_unmapped":
+            raise layout.one_sample_many_measures("STAR's three columns of counts")
         if len(start[first].cells()) > 2:
             raise InputError(
                 f"no header row: line {start[first].number} holds numbers where the ids should "

@@ -19,7 +19,8 @@ class Applied:
     model: Model
     samples: Samples  # the model's genes only
     calls: Calls
-    flat: np.ndarray
+    flat: np.ndarray  # all values are equal, or there are none
+    empty: np.ndarray  # none of the model's genes has a value
     absent: list[Gene]
 
     def notes(self) -> list[str]:
@@ -37,7 +38,8 @@ class Applied:
         unscored = np.isnan(self.calls.scores[:, 0])
         causes = {
             "": self.calls.prediction != NO_CALL,
-            "all values are equal": self.flat & unscored,
+            "all values are equal": self.flat & ~self.empty & unscored,
+            "sent to stage 2, which needs expression": unscored & ("stage" in self.calls.details),
             "no pair can vote: values or genes are missing": unscored,
             "the vote is within the margin": ~unscored,
         }
@@ -76,6 +78,8 @@ def call_columns(
 def locate_genes(model: Model, available: Sequence[str]) -> np.ndarray:
     if model.layout and not model.layout.named:
         raise InputError("the model was fitted on an array, so its genes have no ids to match")
+    if model.rule.clinical_columns() and not available:  # nobody has been profiled yet
+        return np.full(len(model.rule.genes()), -1)
     return match_genes([str(gene) for gene in model.rule.genes()], available)
 
 
@@ -91,12 +95,15 @@ def apply_model(
     present = {gene: at for gene, at in zip(genes, positions.tolist(), strict=True) if at >= 0}
     own = Samples(values, present).expression(genes)
     flat = _flat_samples(values, own) if refuse_flat else np.zeros(len(own), bool)
+    empty = np.isnan(own).all(axis=1)
     if model.missing == "lowest":
         own[np.isnan(own) & (positions >= 0)] = -np.inf
     own[flat] = np.nan
     samples = Samples(own, {gene: column for column, gene in enumerate(genes)}, clinical)
     calls = model.rule.call(samples, model.classes)
-    return Applied(model, samples, calls, flat, [gene for gene in genes if gene not in present])
+    return Applied(
+        model, samples, calls, flat, empty, [gene for gene in genes if gene not in present]
+    )
 
 
 def _flat_samples(values: np.ndarray, own: np.ndarray) -> np.ndarray:

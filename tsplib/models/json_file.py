@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+from pydantic_core import to_json
 
 from tsplib import __version__
 from tsplib.classifiers.clinical import Foreign
@@ -19,7 +20,7 @@ FORMAT, FORMAT_VERSION = "tsplib-model", 1
 _MOST_BYTES = 1 << 30
 
 
-@with_config(ConfigDict(extra="forbid", ser_json_inf_nan="strings"))
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class _Content(Model):
     pass
@@ -38,7 +39,8 @@ def write_model(model: Model, path: StrPath) -> None:
         )
     header = {"format": FORMAT, "format_version": FORMAT_VERSION, "tsplib_version": __version__}
     content = _Content(**{name: getattr(model, name) for name in Model.__annotations__})
-    text = _adapter().dump_json(content, fallback=lambda value: np.asarray(value).tolist())
+    plain = _adapter().dump_python(content)
+    text = to_json(plain, inf_nan_mode="strings", fallback=lambda value: np.asarray(value).tolist())
     write_text(path, _readable(header | json.loads(text)) + "\n")
 
 

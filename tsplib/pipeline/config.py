@@ -1,7 +1,10 @@
 """The config: checked against the schema, and completed with the schema's defaults."""
 
 import copy
+import re
 from collections.abc import Mapping
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +41,7 @@ def load_schema() -> Config:
 def check_config(given: Mapping[str, Any]) -> Config:
     """The whole config, in which each data set has its own classifiers and evaluations."""
     config, schema = _plain(given), load_schema()
+    _read_quoted_values(config, schema)
     if error := best_match(_Validator(schema).iter_errors(config)):
         raise InputError(_explain(error))
     _fill_defaults(config, schema)
@@ -61,6 +65,16 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def _read_quoted_values(config: Config, schema: Config) -> None:
+    """Snakemake's --config passes nested numbers and booleans as text."""
+    for error in list(_Validator(schema).iter_errors(config)):
+        if error.validator in ("type", "enum") and re.fullmatch(
+            r"[\d.]+|true|false", str(error.instance)
+        ):
+            *parents, key = error.absolute_path
+            reduce(getitem, parents, config)[key] = yaml.safe_load(str(error.instance))  # type: ignore[index]
 
 
 def _explain(error: ValidationError) -> str:
@@ -103,6 +117,12 @@ def _complete_dataset(dataset: Config, config: Config, others: list[str]) -> Non
         test_on = others
     dataset["test_on"] = test_on
     dataset["evaluations"] = [name for name in evaluations if name != "external"]
+    if not (dataset["evaluations"] or test_on):
+        raise InputError("no evaluation is left for it; give it `evaluations` of its own")
+    if str(dataset["label"]).strip().casefold() in [
+        str(c).strip().casefold() for c in dataset.get("clinical", ())
+    ]:
+        raise InputError("`clinical` includes the label itself")
 
     named = dataset.get("classifiers", config.get("classifiers"))
     specs = [{"method": s} if isinstance(s, str) else s for s in named or DEFAULT_CLASSIFIERS]

@@ -18,22 +18,24 @@ from tsplib.evaluation.permutation import Null, search_test_for
 from tsplib.evaluation.results import Evaluated, Outcome, Results
 from tsplib.evaluation.splits import Folds
 from tsplib.evaluation.stability import Choice
-from tsplib.files import remove, replacing
+from tsplib.files import replacing
 from tsplib.io.source import reading
 from tsplib.io.tables import write_table
 from tsplib.models.json_file import write_model
 from tsplib.models.model import Model, make_model
 from tsplib.pipeline.fitting import Fitted, training_of
 from tsplib.pipeline.job import load, log, save
+from tsplib.pipeline.results_folder import TABLE_NAMES, clear_for_new_tables
 
 
 def evaluate(settings: Mapping[str, Any], files: Any, outputs: Any) -> None:
     results = _gather(settings, files)
     for note in results.notes:
         log.info(note)
-    built = [(build(results), header) for build, header in tables.TABLES.values()]
-    for path in settings["outdated"]:  # a run that stops here must not leave them beside new tables
-        remove(Path(path))
+    built = [
+        (build(results), header) for build, header in map(tables.TABLES.__getitem__, TABLE_NAMES)
+    ]
+    clear_for_new_tables(Path(settings["folder"]))
     with replacing(outputs.models) as folder:
         folder.mkdir()
         for outcome in results.outcomes:
@@ -79,6 +81,13 @@ def _gather(settings: Mapping[str, Any], files: Any) -> Results:
             raise InputError(f"{cause}; choose two with `classes`, or use ktsp, forest or tree")
         notes.append(f"Skipped: {cause}.")
 
+    notes += [
+        f"The test samples of {e.test_set or e.evaluation} include no "
+        f"{listing(data.classes[code] for code in e.absent_classes.tolist())}, "
+        "so they give no balanced accuracy."
+        for e in outcomes[0].evaluated
+        if len(e.absent_classes)
+    ]
     genes = list(dict.fromkeys(gene for outcome in outcomes for gene in outcome.model.rule.genes()))
     values = data.samples(data.everyone()[0]).expression(genes)
     results = Results(
@@ -151,7 +160,14 @@ def _internal(
         larger = int(np.bincount(data.labels[folds.train.any(axis=0)]).argmax())
         ungrouped = _one_per_group(cohort, calls)
         yield Evaluated(
-            name, calls, cohort.samples, folds.names, list(map(Choice.of, rules)), larger, ungrouped
+            name,
+            calls,
+            cohort.samples,
+            folds.names,
+            list(map(Choice.of, rules)),
+            larger,
+            ungrouped,
+            planned=name == "holdout" and cohort.is_test is not None,
         )
 
 
@@ -165,5 +181,13 @@ def _external(
         notes += [f"in {name}, {note}." for note in said]
         samples, ungrouped = test_set.cohort.samples, _one_per_group(test_set.cohort, calls)
         yield Evaluated(
-            "external", calls, samples, [name], [Choice.of(model.rule)], larger, ungrouped, name
+            "external",
+            calls,
+            samples,
+            [name],
+            [Choice.of(model.rule)],
+            larger,
+            ungrouped,
+            name,
+            planned=True,
         )

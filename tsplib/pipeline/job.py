@@ -5,11 +5,13 @@ import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from tsplib.errors import InputError
 from tsplib.files import StrPath, replacing
 from tsplib.parallel import use_threads
+from tsplib.pipeline.results_folder import set_aside
 
 log = logging.getLogger("tsplib")
 
@@ -29,6 +31,8 @@ def job(snakemake: Any) -> Iterator[dict[str, Any]]:
         message = f"error: {where}{file}: {str(error) or 'out of memory'}"
         logging.raiseExceptions = False  # the disk may be full
         log.error(message)
+        if "folder" in settings:
+            set_aside(Path(settings["folder"]))
         sys.exit(message)
     except Exception:
         with suppress(OSError):

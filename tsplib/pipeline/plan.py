@@ -7,17 +7,18 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from tsplib.errors import InputError
 from tsplib.evaluation.permutation import search_test_for
-from tsplib.evaluation.tables import TABLES
 from tsplib.pipeline import narrowing
 from tsplib.pipeline.config import Config, check_config
 from tsplib.pipeline.home import make_python_safe_for_shells, source_hash
 from tsplib.pipeline.needs import Needs
+from tsplib.pipeline.results_folder import PUBLISHED, TABLE_NAMES, refuse_foreign_files
 from tsplib.pipeline.user_files import UserFiles
 
 _NOT_FOR_READING = (
@@ -38,10 +39,14 @@ def make_plan(config: Mapping[str, Any], as_module: bool) -> "Plan":
         raise SystemExit(f"error: in the config: {error}") from None
 
 
+def _digest(settings: Config) -> str:
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
+
+
 class Plan:
     """Methods that take `wildcards` are Snakemake's input and parameter functions."""
 
-    tables = tuple(TABLES)
+    tables = TABLE_NAMES
 
     def __init__(self, config: Config, as_module: bool) -> None:
         self.config = config
@@ -49,12 +54,12 @@ class Plan:
         self.results = os.path.normpath(config["results"])
         self.dataset_pattern = "|".join(map(re.escape, self.datasets))
         self.source = source_hash()
+        refuse_foreign_files(Path(self.results), self.datasets)
         self.user_files = UserFiles(as_module)
         self.needs = Needs(self.datasets, lambda name: self._work(name, "cohort.pkl"))
 
     def targets(self) -> list[str]:
-        each = ["report.html", "figures", "models", "studies", *(f"{t}.tsv" for t in self.tables)]
-        files = [f"{self.results}/{name}/{file}" for name in self.datasets for file in each]
+        files = [f"{self.results}/{name}/{file}" for name in self.datasets for file in PUBLISHED]
         return [*files, f"{self.results}/index.html"]
 
     def _work(self, dataset: str, path: str) -> str:
@@ -85,18 +90,32 @@ class Plan:
     def _settings(self, name: str, **rest: Any) -> Config:
         dataset = self.datasets[name]
         labelled_in = dataset.get("samples", dataset.get("expression", dataset.get("url")))
-        return {"dataset": name, "file": labelled_in, "seed": self.config["seed"]} | rest
+        return self._place(name) | {"file": labelled_in, "seed": self.config["seed"]} | rest
+
+    def _place(self, name: str) -> Config:
+        return {"dataset": name, "folder": f"{self.results}/{name}"}
+
+    def marker(self, job: str, settings: Callable[[Any], Config]) -> Callable[[Any], str]:
+        """An input file that is named after the job's settings.
+
+        Snakemake keeps its own record of parameters in the working directory, and takes results
+        for current when that record is lost or the run starts somewhere else.
+        """
+        return lambda wildcards: (
+            f"{self.results}/.settings/{job.format_map(wildcards)}/{_digest(settings(wildcards))}"
+        )
 
     def download_settings(self, wildcards: Any) -> Config:
         dataset = self.datasets[wildcards.dataset]
-        return {"dataset": wildcards.dataset, "url": dataset["url"], "sha256": dataset["sha256"]}
+        return self._place(wildcards.dataset) | {"url": dataset["url"], "sha256": dataset["sha256"]}
 
     def ingest_settings(self, wildcards: Any) -> Config:
         name = wildcards.dataset
         reading = {k: v for k, v in self.datasets[name].items() if k not in _NOT_FOR_READING}
         if "simulate" in reading:
             reading["simulate"] = reading["simulate"] | {"seed": self.config["seed"]}
-        return {"dataset": name, "reading": reading | self._download(name)} | {
+        return self._place(name) | {
+            "reading": reading | self._download(name),
             "stamps": self.user_files.stamps(self._own_files(name)),
             "tsplib": self.source,  # every other job follows from this one
         }
@@ -132,7 +151,6 @@ class Plan:
 
     def evaluate_settings(self, wildcards: Any) -> Config:
         dataset = self.datasets[wildcards.dataset]
-        folder = f"{self.results}/{wildcards.dataset}"
         classifiers = [
             spec | {"tests": list(self._tests_of(spec))} for spec in dataset["classifiers"].values()
         ]
@@ -141,7 +159,8 @@ class Plan:
             classifiers=classifiers,
             evaluations=dataset["evaluations"],
             test_on=dataset["test_on"],
-            outdated=[f"{folder}/report.html", f"{folder}/figures", f"{self.results}/index.html"],
+            studies=list(self.config["studies"]),
+            rerun=bool(self.config["rerun_permutations"]),
         )
 
     def report_settings(self, wildcards: Any) -> Config:
@@ -172,9 +191,7 @@ class Plan:
         if test is None or self.config["permutations"] == 0:
             return {}
         options = {key: spec["options"][key] for key in narrowing.OPTIONS if key in spec["options"]}
-        suffix = (
-            "-" + hashlib.sha256(json.dumps(options).encode()).hexdigest()[:8] if options else ""
-        )
+        suffix = f"-{_digest(options)}" if options else ""
         methods = ["tsp2"] if test.weighted else ["tsp1", "tsp2"]
         return {method + suffix: {"method": method, "options": options} for method in methods}
 

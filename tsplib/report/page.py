@@ -49,7 +49,7 @@ def build_page(results: Results, config: Mapping[str, Any], source_hash: str) ->
         "rule": words.rule_sentences(results, lead.model.rule),
         "evaluation": words.evaluation_name(evaluated.evaluation, evaluated.test_set),
         "measures": headline,
-        "verdict": words.verdict(headline),
+        "verdict": words.verdict(headline, len(lead.null.permuted) if lead.null else 0),
     }
     pairs = _pairs_to_draw(outcomes)
     with house_style():
@@ -97,7 +97,10 @@ def build_page(results: Results, config: Mapping[str, Any], source_hash: str) ->
 
 
 def _most_telling(outcome: Outcome) -> Evaluated:
-    return min(outcome.evaluated, key=lambda evaluated: _MOST_TELLING.index(evaluated.evaluation))
+    return min(
+        outcome.evaluated,
+        key=lambda e: (len(e.absent_classes) > 0, not e.planned, _MOST_TELLING.index(e.evaluation)),
+    )
 
 
 def _pairs_to_draw(outcomes: Sequence[Outcome]) -> list[Pair]:

@@ -71,11 +71,21 @@ class Verdict:
     headline: str
 
 
-def verdict(row: Mapping[str, Any]) -> Verdict:
-    """From a row of the performance table. A small p is not enough: the rule must also work."""
-    p_value, guessing = row["p_value"], row["baseline_balanced_accuracy"]
-    if p_value is None:
-        return Verdict("untested", "Not tested: there is no permutation test for this classifier.")
+def verdict(row: Mapping[str, Any], permutations: int) -> Verdict:
+    """From a row of the performance table. A small p is not enough: the rule must also work.
+
+    An independent test set is a second chance to pass, so with one the smaller p is doubled.
+    """
+    guessing = row["baseline_balanced_accuracy"]
+    tests = [row["p_value"] if permutations >= 19 else None, row["test_set_p_value"]]
+    tests = [p for p in tests if p is not None]
+    if not tests:
+        return Verdict(
+            "untested", "Too few permutations to tell." if permutations else "Not tested."
+        )
+    if np.isnan(row["balanced_accuracy"]):
+        return Verdict("untested", "It cannot be told: the test samples lack a class.")
+    p_value = len(tests) * min(tests)
     if p_value > 0.05:
         return Verdict("weak", "Yes. The evidence is weak.")
     if row["balanced_accuracy"] < guessing + 0.1:

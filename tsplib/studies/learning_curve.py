@@ -23,7 +23,7 @@ def learning_curve(
     rng, labels = np.random.default_rng(seed), encode(data.labels.tolist())
     dealt = np.array([deal_folds(labels, data.groups, n_parts, rng) for _ in range(repeats)])
     rows = []
-    for name in classifiers:
+    for name in (name for name in classifiers if build_method(name).suits(data)):
         for parts in range(2, n_parts):
             tests = dealt >= parts
             if any(len(set(labels[side])) < len(data.classes) for side in [*tests, *~tests]):

@@ -4,6 +4,7 @@ rule fit:
         unpack(plan.narrowing_files),
         cohort=f"{WORK}/cohort.pkl",
         folds=f"{WORK}/folds.pkl",
+        marker=plan.marker("{dataset}/fit/{classifier}", plan.classifier_settings),
     output:
         f"{WORK}/fit/{{classifier}}/{{shard}}.pkl",
     log:

@@ -22,7 +22,8 @@ rule download:
 rule ingest:
     """Read the matrix and the sheet into a cohort, sorted by id."""
     input:
-        plan.dataset_files,
+        files=plan.dataset_files,
+        marker=plan.marker("{dataset}/ingest", plan.ingest_settings),
     output:
         f"{WORK}/cohort.pkl",
     log:

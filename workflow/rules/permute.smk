@@ -3,6 +3,7 @@ rule permute:
     input:
         unpack(plan.narrowing_files),
         cohort=f"{WORK}/cohort.pkl",
+        marker=plan.marker("{dataset}/permute/{test}", plan.permute_settings),
     output:
         f"{WORK}/permute/{{test}}/{{shard}}.pkl",
     log:
@@ -26,6 +27,7 @@ rule rerun:
     input:
         unpack(plan.narrowing_files),
         cohort=f"{WORK}/cohort.pkl",
+        marker=plan.marker("{dataset}/rerun/{classifier}", plan.rerun_settings),
     output:
         f"{WORK}/rerun/{{classifier}}.pkl",
     log:

@@ -2,6 +2,7 @@ rule report_page:
     """The data set's report, and its figures as SVG."""
     input:
         f"{WORK}/results.pkl",
+        marker=plan.marker("{dataset}/report", plan.report_settings),
     output:
         page=report(
             f"{RESULTS}/report.html",
@@ -31,7 +32,8 @@ rule report_page:
 rule index:
     """One page over all data sets."""
     input:
-        plan.summaries(),
+        summaries=plan.summaries(),
+        marker=plan.marker(".index", plan.index_settings),
     output:
         f"{plan.results}/index.html",
     log:

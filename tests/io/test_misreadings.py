@@ -1,0 +1,42 @@
+"""Tables that look like something they are not."""
+
+import pytest
+
+from tsplib import InputError, read_expression, read_samples
+
+LATE_NUMBERS = "".join(f"g{i},1,{'ND' if i < 250 else i}\n" for i in range(600))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("gene,ctl,ctl,trt,trt\ng1,11,12,13,\ng3,4,5,6,7\ng7,5,4,7,6", "repeated"),
+        ("s1,s2,s3\n10,20,3\n11,5,6\n10,1,1", "no column of ids"),
+        ("Name,Length,EffectiveLength,TPM,NumReads\ng1,9,8,1.5,3\ng2,7,6,2.5,2", "measures of one"),
+        ("N_unmapped,5,5,5\nN_noFeature,1,2,3\ng1,4,2,2\ng2,6,3,3", "measures of one"),
+        ("gene,s1,s2\n" + LATE_NUMBERS, "'g0', column 's2': 'ND' is not a number"),
+        ("gene,s1,s2\ng1,1,#VALUE!\ng2,2,#VALUE!", "'g1', column 's2'"),
+    ],
+    ids=range(6),
+)
+def test_refused_with_the_cause(save, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_expression(save(text, "m.csv"))
+
+
+@pytest.mark.parametrize(
+    ("text", "sample", "genes"),
+    [
+        ("g1\t\ng3\t4\ng7\t5", "m", ["g1", "g3", "g7"]),
+        (",Patient\ng1,1\ng2,2", "Patient", ["g1", "g2"]),
+        ("ID_REF,VALUE,DETECTION P-VALUE\ng1,7,0.1\ng2,8,0.2", "VALUE", ["g1", "g2"]),
+    ],
+)
+def test_one_sample(save, text, sample, genes):
+    frame = read_expression(save(text, "m.txt"))
+    assert (frame.index.tolist(), frame.columns.tolist()) == ([sample], genes)
+
+
+def test_a_sheet_s_gaps_and_spellings_make_no_classes(save):
+    labels = read_samples(save("id,label\na,x\nb,X \nc,NA\nd,\ne,x\n")).label
+    assert labels.fillna("gap").tolist() == ["x", "x", "gap", "gap", "x"]
