@@ -15,7 +15,7 @@ from tsplib.errors import InputError
 from tsplib.io.describe import describe
 from tsplib.io.ingest import load_cohort
 from tsplib.io.matrix import read_matrix
-from tsplib.io.sheet import read_samples
+from tsplib.io.sheet import read_sheet
 
 TEXT = st.text("abé漢019_-.,;\"'#/| ", max_size=6)
 
@@ -91,8 +91,8 @@ def test_reading_neither_makes_nor_breaks_a_tie(save, x):
 @given(ids("s", 6), st.sampled_from("\t,;"), st.data())
 def test_a_sheet_reads_back_as_typed(save, samples, separator, data):
     rows = [[name, data.draw(TEXT).strip(), data.draw(TEXT).strip()] for name in samples]
-    frame = read_samples(save(write_rows([["sample", "label", "note"], *rows], separator)))
-    assert frame.reset_index().to_numpy().tolist() == rows
+    sheet = read_sheet(save(write_rows([["sample", "label", "note"], *rows], separator)))
+    assert np.transpose(list(sheet.columns.values())).tolist() == rows
 
 
 @given(st.permutations(range(6)), st.permutations(range(6)), st.permutations(range(7)))
@@ -110,7 +110,9 @@ def test_the_cohort_does_not_depend_on_file_order(save, by_gene, by_sample, by_r
         matrix = save(write_rows([["gene", "symbol", *samples[s]], *rows]))
         labels = save(write_rows([["id", "label"], *sheet[r]]), "s.txt")
         cohort = load_cohort({"expression": matrix, "samples": labels})
-        return asdict(cohort) | {"values": cohort.values.tolist()}
+        return asdict(cohort) | {
+            name: repr(getattr(cohort, name).tolist()) for name in ("values", "gappy_values")
+        }
 
     assert load(by_gene, by_sample, by_row) == load(range(6), range(6), range(7))
 

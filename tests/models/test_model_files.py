@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -6,6 +7,7 @@ import pytest
 
 import tsplib
 
+RELEASED = Path(__file__).parent
 MODELS = [
     tsplib.TSPClassifier(cv=3),
     tsplib.KTSPClassifier(np.int64(4), margin=0.3, genes=pd.Index(["PLANTED1A", "NOISE01", "x"])),
@@ -118,3 +120,14 @@ def test_repeated_genes_merge_by_maximum_in_fit_and_prediction(cohort):
     doubled = pd.concat([X - 1, X.iloc[:, ::-1], X * np.nan], axis=1)
     expected = tsplib.KTSPClassifier().fit(X, y).calls(X)
     pd.testing.assert_frame_equal(tsplib.KTSPClassifier().fit(doubled, y).calls(doubled), expected)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(RELEASED.glob("format_*/*.json")), ids=lambda path: path.stem
+)
+def test_files_of_released_formats_open_and_call_as_they_did(path):
+    """These files are frozen: a change of format needs a migration, never new files."""
+    table = pd.read_csv(path.with_name("samples.tsv"), sep="\t", index_col=0)
+    calls = tsplib.load_model(path).calls(table.loc[:, ~table.columns.str.startswith("expected")])
+    assert calls.prediction.tolist() == table[f"expected {path.stem}"].tolist()
+    np.testing.assert_allclose(calls.score, table[f"expected {path.stem} score"], atol=1e-6)

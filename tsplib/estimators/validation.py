@@ -42,7 +42,7 @@ def cross_predict(
     table = {
         "sample": index[calls.sample].to_flat_index(),
         "repeat": calls.repeat,
-        "fold": np.array(folds.names, object)[calls.fold],
+        "fold": np.fromiter(folds.names, object)[calls.fold],
         "truth": classes[calls.truth],
     } | call_columns(calls.prediction, calls.scores, data.classes)
     if calls.prediction.min() >= 0:

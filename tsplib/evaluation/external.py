@@ -64,7 +64,8 @@ def make_test_set(training: Cohort, classes: list[str], other: Cohort) -> TestSe
         raise InputError(f"no sample is left to test on. {' '.join(notes)}")
     if same := sorted(set(training.samples) & {other.samples[row] for row in rows}):
         notes.append(
-            f"{len(same)} sample(s) have the id of a training sample, such as {same[0]!r}; if they are the same samples, the test is not independent."
+            f"{len(same)} sample(s) have the id of a training sample, such as {same[0]!r}; "
+            "if they are the same samples, the test is not independent."
         )
     return TestSet(
         other, rows, truth[rows], notes, dict(zip(training.genes, columns.tolist(), strict=True))

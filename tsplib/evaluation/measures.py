@@ -57,7 +57,7 @@ def association_p(truth: np.ndarray, prediction: np.ndarray) -> float:
         return -sum(lgamma(cell + 1) for cell in (k, n1 - k, called - k, n - n1 - called + k))
 
     counts = np.arange(max(0, called + n1 - n), min(n1, called) + 1)
-    logs = np.array([log_ways(k) for k in counts])
+    logs = np.array([log_ways(k) for k in counts.tolist()])
     ways = np.exp(logs - logs.max())
     return float(ways[counts >= both].sum() / ways.sum())
 

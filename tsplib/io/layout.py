@@ -34,10 +34,17 @@ def find_header(start: list[Row], hints: Hints) -> tuple[list[str] | None, int]:
             if rows
             else "the file is empty"
         )
-    for i, cells in rows.items():  # a gene whose last value is blank is no short header
-        if len(cells) < width <= start[i].text.count("\t") + 1 and (len(cells) > 1 or width == 2):
-            rows[i] = cells + [""] * (width - len(cells)) * _is_data(cells, hints)
     first_full = next((i for i in with_numbers if len(rows[i]) >= width), len(start))
+    # A gene whose last values are blank is no short header.
+    while (
+        (before := first_full - 1) in rows
+        and first_full in rows
+        and len(rows[before]) < width <= start[before].text.count("\t") + 1
+        and (len(rows[before]) > 1 or width == 2)
+        and all(_is_data(rows[i], hints) for i in (before, first_full))
+    ):
+        rows[before] += [""] * (width - len(rows[before]))
+        first_full = before
     above = [i for i in rows if i < first_full and len(rows[i]) >= width - 1]
     if first_full in rows and (
         not above

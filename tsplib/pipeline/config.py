@@ -74,7 +74,7 @@ def _read_quoted_values(config: Config, schema: Config) -> None:
             r"[\d.]+|true|false", str(error.instance)
         ):
             *parents, key = error.absolute_path
-            reduce(getitem, parents, config)[key] = yaml.safe_load(str(error.instance))  # type: ignore[index]
+            reduce(getitem, parents, config)[key] = yaml.safe_load(str(error.instance))
 
 
 def _explain(error: ValidationError) -> str:

@@ -31,7 +31,7 @@ def job(snakemake: Any) -> Iterator[dict[str, Any]]:
         message = f"error: {where}{file}: {str(error) or 'out of memory'}"
         logging.raiseExceptions = False  # the disk may be full
         log.error(message)
-        if "folder" in settings:
+        if isinstance(error, InputError) and "folder" in settings:
             set_aside(Path(settings["folder"]))
         sys.exit(message)
     except Exception:

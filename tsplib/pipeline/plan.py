@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -60,7 +61,8 @@ class Plan:
 
     def targets(self) -> list[str]:
         files = [f"{self.results}/{name}/{file}" for name in self.datasets for file in PUBLISHED]
-        return [*files, f"{self.results}/index.html"]
+        markers = [marker for name in self.datasets for marker in self._markers(name)]
+        return [*files, f"{self.results}/index.html", *markers, self.marker("index")(None)]
 
     def _work(self, dataset: str, path: str) -> str:
         return f"{self.results}/{dataset}/work/{path}"
@@ -95,15 +97,36 @@ class Plan:
     def _place(self, name: str) -> Config:
         return {"dataset": name, "folder": f"{self.results}/{name}"}
 
-    def marker(self, job: str, settings: Callable[[Any], Config]) -> Callable[[Any], str]:
+    def marker(self, rule: str) -> Callable[[Any], str]:
         """An input file that is named after the job's settings.
 
         Snakemake keeps its own record of parameters in the working directory, and takes results
         for current when that record is lost or the run starts somewhere else.
         """
-        return lambda wildcards: (
-            f"{self.results}/.settings/{job.format_map(wildcards)}/{_digest(settings(wildcards))}"
-        )
+
+        def path(wildcards: Any) -> str:
+            part = [getattr(wildcards, key, "") for key in ("classifier", "test", "study")]
+            job = os.path.join(getattr(wildcards, "dataset", ".all"), rule, *part)
+            settings = getattr(self, f"{rule}_settings")(wildcards)
+            return os.path.join(self.results, ".settings", job, _digest(settings))
+
+        return path
+
+    def _markers(self, name: str) -> list[str]:
+        """They are targets too, since Snakemake does not make a missing input of a present file."""
+        classifiers = [{"classifier": c} for c in self.datasets[name]["classifiers"]]
+        jobs: dict[str, list[dict[str, str]]] = {
+            **{rule: [{}] for rule in ("ingest", "split", "evaluate", "report")},
+            "fit": classifiers,
+            "rerun": classifiers if self.config["rerun_permutations"] else [],
+            "permute": [{"test": test} for test in self._tests(name)],
+            "study": [{"study": study} for study in self.config["studies"]],
+        }
+        return [
+            self.marker(rule)(SimpleNamespace(dataset=name, **job))
+            for rule in jobs
+            for job in jobs[rule]
+        ]
 
     def download_settings(self, wildcards: Any) -> Config:
         dataset = self.datasets[wildcards.dataset]
@@ -127,11 +150,11 @@ class Plan:
         return self._settings(wildcards.dataset, **chosen, kfold=kfold)
 
     def _spec(self, wildcards: Any) -> Config:
-        if "test" in wildcards.keys():  # noqa: SIM118 (not a dict)
+        if hasattr(wildcards, "test"):
             return self._tests(wildcards.dataset)[wildcards.test]
         return self.datasets[wildcards.dataset]["classifiers"][wildcards.classifier]
 
-    def classifier_settings(self, wildcards: Any) -> Config:
+    def fit_settings(self, wildcards: Any) -> Config:
         spec = self._spec(wildcards)
         # Whether it may be skipped is for `evaluate` to say, so that naming it redoes no search.
         search = {key: spec[key] for key in ("method", "options")}
@@ -139,11 +162,11 @@ class Plan:
         return self._settings(wildcards.dataset, classifier=search, stamps=stamps)
 
     def permute_settings(self, wildcards: Any) -> Config:
-        return self.classifier_settings(wildcards) | {"permutations": self.config["permutations"]}
+        return self.fit_settings(wildcards) | {"permutations": self.config["permutations"]}
 
     def rerun_settings(self, wildcards: Any) -> Config:
         rerun = {"permutations": self.config["rerun_permutations"], "kfold": self.config["kfold"]}
-        return self.classifier_settings(wildcards) | rerun
+        return self.fit_settings(wildcards) | rerun
 
     def study_settings(self, wildcards: Any) -> Config:
         options = self.config["studies"][wildcards.study]

@@ -29,7 +29,7 @@ def refuse_foreign_files(results: Path, datasets: Iterable[str]) -> None:
 
 
 def set_aside(folder: Path) -> None:
-    """After a failure: earlier results no longer answer the config, but are not lost."""
+    """After bad input: earlier results no longer answer the config, but are not lost."""
     remove(folder.parent / "index.html")
     for path in filter(Path.exists, (folder / name for name in PUBLISHED)):
         with suppress(OSError):  # another failed job may be doing the same

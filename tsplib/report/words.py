@@ -77,8 +77,8 @@ def verdict(row: Mapping[str, Any], permutations: int) -> Verdict:
     An independent test set is a second chance to pass, so with one the smaller p is doubled.
     """
     guessing = row["baseline_balanced_accuracy"]
-    tests = [row["p_value"] if permutations >= 19 else None, row["test_set_p_value"]]
-    tests = [p for p in tests if p is not None]
+    searched = row["p_value"] if permutations >= 19 else None
+    tests = [p for p in (searched, row["test_set_p_value"]) if p is not None]
     if not tests:
         return Verdict(
             "untested", "Too few permutations to tell." if permutations else "Not tested."

@@ -4,7 +4,7 @@ rule evaluate:
         unpack(plan.evaluate_files),
         cohort=f"{WORK}/cohort.pkl",
         folds=f"{WORK}/folds.pkl",
-        marker=plan.marker("{dataset}/evaluate", plan.evaluate_settings),
+        marker=plan.marker("evaluate"),
     output:
         tables=[f"{RESULTS}/{name}.tsv" for name in plan.tables],
         models=directory(f"{RESULTS}/models"),

@@ -4,7 +4,7 @@ rule fit:
         unpack(plan.narrowing_files),
         cohort=f"{WORK}/cohort.pkl",
         folds=f"{WORK}/folds.pkl",
-        marker=plan.marker("{dataset}/fit/{classifier}", plan.classifier_settings),
+        marker=plan.marker("fit"),
     output:
         f"{WORK}/fit/{{classifier}}/{{shard}}.pkl",
     log:
@@ -18,6 +18,6 @@ rule fit:
         mem_mb=plan.needs.memory(copies=4),
         runtime=plan.needs.minutes(per_million_values=2),
     params:
-        settings=plan.classifier_settings,
+        settings=plan.fit_settings,
     script:
         "../../scripts/fit.py"

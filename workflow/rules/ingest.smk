@@ -23,7 +23,7 @@ rule ingest:
     """Read the matrix and the sheet into a cohort, sorted by id."""
     input:
         files=plan.dataset_files,
-        marker=plan.marker("{dataset}/ingest", plan.ingest_settings),
+        marker=plan.marker("ingest"),
     output:
         f"{WORK}/cohort.pkl",
     log:

@@ -3,7 +3,7 @@ rule permute:
     input:
         unpack(plan.narrowing_files),
         cohort=f"{WORK}/cohort.pkl",
-        marker=plan.marker("{dataset}/permute/{test}", plan.permute_settings),
+        marker=plan.marker("permute"),
     output:
         f"{WORK}/permute/{{test}}/{{shard}}.pkl",
     log:
@@ -27,7 +27,7 @@ rule rerun:
     input:
         unpack(plan.narrowing_files),
         cohort=f"{WORK}/cohort.pkl",
-        marker=plan.marker("{dataset}/rerun/{classifier}", plan.rerun_settings),
+        marker=plan.marker("rerun"),
     output:
         f"{WORK}/rerun/{{classifier}}.pkl",
     log:

@@ -2,7 +2,7 @@ rule report_page:
     """The data set's report, and its figures as SVG."""
     input:
         f"{WORK}/results.pkl",
-        marker=plan.marker("{dataset}/report", plan.report_settings),
+        marker=plan.marker("report"),
     output:
         page=report(
             f"{RESULTS}/report.html",
@@ -33,7 +33,7 @@ rule index:
     """One page over all data sets."""
     input:
         summaries=plan.summaries(),
-        marker=plan.marker(".index", plan.index_settings),
+        marker=plan.marker("index"),
     output:
         f"{plan.results}/index.html",
     log:

@@ -19,6 +19,6 @@ rule select:
         mem_mb=plan.needs.memory(copies=2),
         runtime=plan.needs.minutes(),
     params:
-        settings=plan.classifier_settings,
+        settings=plan.fit_settings,
     script:
         "../../scripts/select_rules.py"

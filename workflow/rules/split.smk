@@ -2,7 +2,7 @@ rule split:
     """Make the folds of every evaluation."""
     input:
         cohort=f"{WORK}/cohort.pkl",
-        marker=plan.marker("{dataset}/split", plan.split_settings),
+        marker=plan.marker("split"),
     output:
         f"{WORK}/folds.pkl",
     log:

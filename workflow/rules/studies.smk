@@ -2,7 +2,7 @@ rule study:
     """One of the studies that the config switches on."""
     input:
         cohort=f"{WORK}/cohort.pkl",
-        marker=plan.marker("{dataset}/study/{study}", plan.study_settings),
+        marker=plan.marker("study"),
     output:
         f"{WORK}/studies/{{study}}.pkl",
     log:
