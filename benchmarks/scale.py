@@ -128,8 +128,14 @@ def main():
         share = f", {reached / limit:.0%} of {limit / 1e9:.0f}" if not environment else ""
         row(name, duration(cost.seconds), f"{reached / 1e9:.0f} billion{share}")
 
-    ranking, shards = afresh(shard_times, "methylation", 485_000, 200)
-    table(f"methylation, 485,000 x 200, {_SHARDS} shards on one thread", "time")
-    row("ranking, which every shard repeats", duration(ranking))
-    row("the quickest shard", duration(min(shards)))
-    row("the slowest shard", duration(max(shards)))
+    shard_table()
+
+
+def shard_table():
+    table(
+        f"{_SHARDS} shards, one thread each", "ranking, which each repeats", "quickest", "slowest"
+    )
+    for shape in (("methylation", 485_000, 200), ("noise", 150_000, 200)):
+        ranking, shards = afresh(shard_times, *shape)
+        times = map(duration, (ranking, min(shards), max(shards)))
+        row(f"{shape[0]}, {shape[1]:,} x {shape[2]}", *times)

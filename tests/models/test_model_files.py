@@ -128,6 +128,7 @@ def test_repeated_genes_merge_by_maximum_in_fit_and_prediction(cohort):
 def test_files_of_released_formats_open_and_call_as_they_did(path):
     """These files are frozen: a change of format needs a migration, never new files."""
     table = pd.read_csv(path.with_name("samples.tsv"), sep="\t", index_col=0)
-    calls = tsplib.load_model(path).calls(table.loc[:, ~table.columns.str.startswith("expected")])
+    model = tsplib.load_model(path)
+    calls = model.calls(table[model.model_.inputs()])
     assert calls.prediction.tolist() == table[f"expected {path.stem}"].tolist()
     np.testing.assert_allclose(calls.score, table[f"expected {path.stem} score"], atol=1e-6)

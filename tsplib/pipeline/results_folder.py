@@ -18,8 +18,9 @@ def refuse_foreign_files(results: Path, datasets: Iterable[str]) -> None:
     foreign = [
         results / name / file
         for name in datasets
-        if not (results / name / "logs/ingest.log").exists()
-        and not (results / name / "work/cohort.pkl").exists()
+        if not (
+            (results / ".settings" / name).exists() or (results / name / "work/cohort.pkl").exists()
+        )
         for file in (*PUBLISHED, _OUTDATED)
     ]
     if not (results / ".settings").exists():
