@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -76,3 +77,11 @@ def test_predict_gives_votes_reasons_and_absent_genes(predict):
 def test_predict_shows_both_sides_when_no_gene_matches(predict):
     with pytest.raises(SystemExit, match=r"new\.tsv.*ENSG0.*TP53"):
         predict[1]([["gene", "s"], ["TP53", 1], ["MYC", 2]])
+
+
+def test_output_is_utf8_in_any_locale(project):
+    X, y = tsplib.simulate_cohort(samples=10, genes=10)
+    files = project.add_data("a", X, (y + " é").to_frame()).values()
+    command = [sys.executable, "-m", "tsplib", "inspect", *files]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "é".encode() in subprocess.check_output(command, cwd=project.folder, env=environment)

@@ -1,6 +1,7 @@
 """The `tsplib` command. Each command imports what it needs, so that --help answers at once."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if rest and options.command is not _run:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     options.rest = rest
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as all tables are, whatever the locale
     try:
         options.command(options)
     except BrokenPipeError:  # as after `| head`

@@ -32,9 +32,9 @@ def test_geo_characteristics_go_by_key_cell_by_cell(save):
     matrix = read_matrix(save(GEO))
     assert matrix.genes == ["007", "b"]
     np.testing.assert_array_equal(matrix.values, [[1, 3], [np.nan, 4]])
-    assert read_samples("m.txt").replace(np.nan, None).to_dict("index") == {
+    assert read_samples("m.txt").fillna("gap").to_dict("index") == {
         "GSM1": {"age": "50", "Tissue": "lung", "title": "first"},
-        "GSM2": {"age": None, "Tissue": "liver: left", "title": "second"},
+        "GSM2": {"age": "gap", "Tissue": "liver: left", "title": "second"},
     }
 
 
@@ -135,10 +135,10 @@ def test_parquet_with_ids_in_the_index_or_a_column(tmp_path, index):
 def test_parquet_as_a_sheet_and_with_text_among_numbers(tmp_path):
     frame = pd.DataFrame({"id": ["a", "b", "c"], "S1": pd.Categorical(["1", "low", None])})
     frame.to_parquet(path := tmp_path / "m.parquet")
-    assert read_samples(path)["S1"].replace(np.nan, None).to_dict() == {
+    assert read_samples(path)["S1"].fillna("gap").to_dict() == {
         "a": "1",
         "b": "low",
-        "c": None,
+        "c": "gap",
     }
     with pytest.raises(InputError, match=r"row 2 \('b'\), column 'S1' holds 'low'"):
         read_matrix(path)
@@ -157,7 +157,7 @@ def test_h5ad_takes_raw_unless_a_layer_is_named(tmp_path, store):
     assert read_matrix(path).values.tolist() == counts.tolist()
     assert read_matrix(path, layer="X").values.tolist() == [[0, -1], [-3, 0]]
     assert read_matrix(path, layer="twice").values.tolist() == [[0, 2], [6, 0]]
-    assert read_samples(path)["label"].replace(np.nan, None).to_dict() == {"c1": "x", "c2": None}
+    assert read_samples(path)["label"].fillna("gap").to_dict() == {"c1": "x", "c2": "gap"}
     with pytest.raises(InputError, match="it has 'raw', 'X', 'twice'"):
         read_matrix(path, layer="counts")
 

@@ -151,7 +151,7 @@ def test_a_table_of_other_samples_is_not_joined_by_position(save):
 
 def test_a_data_frame_serves_as_a_sheet(save):
     path = save(rds(frame(SAMPLES, label=c(NA, 1, levels=c("x"), class_=c("factor")))))
-    assert read_samples(path)["label"].replace(np.nan, None).to_dict() == {"S1": None, "S2": "x"}
+    assert read_samples(path)["label"].fillna("gap").to_dict() == {"S1": "gap", "S2": "x"}
 
 
 @pytest.mark.parametrize(
