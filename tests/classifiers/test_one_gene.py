@@ -61,6 +61,15 @@ def test_a_small_margin_overfits_and_a_larger_one_does_not():
     assert small.score(x[100:], y[100:]) < 0.72 < 0.77 < large.score(x[100:], y[100:])
 
 
+def test_the_interval_holds_the_threshold_and_widens_with_confidence():
+    rng = np.random.default_rng(0)
+    x = rng.random((400, 1))
+    y = rng.random(400) < x[:, 0]
+    half, usual = (ThresholdClassifier(confidence).fit(x, y) for confidence in (0.5, 0.95))
+    assert usual.interval_[0] < half.interval_[0] < usual.threshold_
+    assert usual.threshold_ < half.interval_[1] < usual.interval_[1]
+
+
 def test_neighbouring_floats_and_infinities_are_split():
     for low, high in ((1.0, np.nextafter(1, 2)), (-np.inf, 0.0), (1e308, 1.7e308)):
         X, y = np.array([[low], [low], [high], [high]]), [0, 0, 1, 1]

@@ -77,9 +77,10 @@ class Training:
     def columns(self) -> dict[Gene, int]:
         return {gene: column for column, gene in enumerate(self.genes)}
 
-    def samples(self, rows: np.ndarray) -> Samples:
-        """By mask or by position."""
-        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+    def samples(self, rows: np.ndarray | None = None) -> Samples:
+        """By mask or by position; by default all."""
+        if rows is not None and rows.dtype == bool:
+            rows = np.flatnonzero(rows)
         return Samples(self.values, self.columns, self.clinical, rows)
 
     def relabelled(self, labels: np.ndarray) -> Self:

@@ -25,16 +25,14 @@ from tsplib.models.json_file import write_model
 from tsplib.models.model import Model, make_model
 from tsplib.pipeline.fitting import Fitted, training_of
 from tsplib.pipeline.job import load, log, save
-from tsplib.pipeline.results_folder import TABLE_NAMES, clear_for_new_tables
+from tsplib.pipeline.results_folder import clear_for_new_tables
 
 
 def evaluate(settings: Mapping[str, Any], files: Any, outputs: Any) -> None:
     results = _gather(settings, files)
     for note in results.notes:
         log.info(note)
-    built = [
-        (build(results), header) for build, header in map(tables.TABLES.__getitem__, TABLE_NAMES)
-    ]
+    built = [(build(results), header) for build, header in tables.TABLES.values()]
     clear_for_new_tables(Path(settings["folder"]))
     with replacing(outputs.models) as folder:
         folder.mkdir()
@@ -72,7 +70,7 @@ def _gather(settings: Mapping[str, Any], files: Any) -> Results:
                 *_internal(cohort, data, folds, fitted),
                 *_external(data, test_sets, model, said),
             ]
-            calls = fitted.final.call(data.samples(data.everyone()[0]), data.classes)
+            calls = fitted.final.call(data.samples(), data.classes)
             outcomes.append(Outcome(spec["name"], model, calls, evaluated, own, tested))
             notes += [f"{spec['name']}: {note}" for note in said]
             continue
@@ -89,7 +87,7 @@ def _gather(settings: Mapping[str, Any], files: Any) -> Results:
         if len(e.absent_classes)
     ]
     genes = list(dict.fromkeys(gene for outcome in outcomes for gene in outcome.model.rule.genes()))
-    values = data.samples(data.everyone()[0]).expression(genes)
+    values = data.samples().expression(genes)
     results = Results(
         dataset=settings["dataset"],
         classes=list(map(str, data.classes)),

@@ -15,11 +15,12 @@ from urllib.parse import urlsplit
 
 from tsplib.errors import InputError
 from tsplib.evaluation.permutation import search_test_for
+from tsplib.evaluation.tables import TABLES
 from tsplib.pipeline import narrowing
 from tsplib.pipeline.config import Config, check_config
 from tsplib.pipeline.home import make_python_safe_for_shells, source_hash
 from tsplib.pipeline.needs import Needs
-from tsplib.pipeline.results_folder import PUBLISHED, TABLE_NAMES, refuse_foreign_files
+from tsplib.pipeline.results_folder import PUBLISHED, refuse_foreign_files
 from tsplib.pipeline.user_files import UserFiles
 
 _NOT_FOR_READING = (
@@ -47,7 +48,7 @@ def _digest(settings: Config) -> str:
 class Plan:
     """Methods that take `wildcards` are Snakemake's input and parameter functions."""
 
-    tables = TABLE_NAMES
+    tables = tuple(TABLES)
 
     def __init__(self, config: Config, as_module: bool) -> None:
         self.config = config

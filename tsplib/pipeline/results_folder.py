@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from tsplib.errors import InputError
+from tsplib.evaluation.tables import TABLES
 from tsplib.files import remove
 
-TABLE_NAMES = ("performance", "predictions", "pairs", "repeats", "permutations", "stability")
 _REPORT = ("report.html", "figures")
-PUBLISHED = (*_REPORT, "models", "studies", *(f"{name}.tsv" for name in TABLE_NAMES))
+PUBLISHED = (*_REPORT, "models", "studies", *(f"{name}.tsv" for name in TABLES))
 _OUTDATED = "outdated"
 
 

@@ -68,7 +68,7 @@ def _with_share(values: np.ndarray, rare: np.ndarray, share: float) -> Training:
 
 def _true_risk(method: TSP, training: Training, population: Training) -> float:
     (rule,) = method.fit(training, training.everyone())
-    calls = rule.call(population.samples(population.everyone()[0]), population.classes).prediction
+    calls = rule.call(population.samples(), population.classes).prediction
     if method.weighted:
         return float(2 - recalls(population.labels, calls, 2).sum())
     return float(np.mean(calls != population.labels))

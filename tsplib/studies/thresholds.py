@@ -64,14 +64,14 @@ def _limit_law(scaled: np.ndarray, rng: np.random.Generator) -> list[dict[str, A
 
 def _overfitting(repeats: int, rng: np.random.Generator) -> list[dict[str, Any]]:
     grid = (np.arange(2000) + 0.5) / 2000
-    everywhere = as_training(grid[:, None], np.arange(2000) % 2).samples(np.arange(2000))
+    everywhere = as_training(grid[:, None], np.arange(2000) % 2).samples()
     errors = np.empty((repeats, len(_MARGINS), 2))
     for repeat in errors:
         x, signs = _draw(_MARGIN_SAMPLES, rng)
         data = as_training(x[:, None], (signs + 1) // 2)
         for index, margin in enumerate(_MARGINS):
             (rule,) = Margin(margin=margin).fit(data, data.everyone())
-            own = rule.call(data.samples(data.everyone()[0]), data.classes).prediction
+            own = rule.call(data.samples(), data.classes).prediction
             calls = rule.call(everywhere, data.classes).prediction
             repeat[index] = np.mean(own != data.labels), np.where(calls, 1 - grid, grid).mean()
     return [
