@@ -19,7 +19,7 @@ from tsplib.search import engine
 from tsplib.search.inner_folds import pack_inner_folds
 from tsplib.search.query import GENE_A, TASK, Query
 from tsplib.search.ranks import rank_samples
-from tsplib.search.risk_bound import largest_training_risk
+from tsplib.search.risk_bound import largest_loss
 from tsplib.shards import Shard
 
 
@@ -115,8 +115,22 @@ def test_pruning_threads_and_shards_on_many_tiles(kind, weighted, depth):
             assert search(X, labels, shards=3, weighted=weighted, depth=depth) == found
 
 
+@pytest.mark.parametrize("levels", [5, 60, 10**6])
+@pytest.mark.parametrize(("weighted", "depth"), [(True, 1), (False, 1), (True, 4)])
+def test_the_sieve_loses_no_winner_with_many_few_or_no_ties(levels, weighted, depth):
+    rng = np.random.default_rng(levels)
+    X, y = rng.integers(0, levels, (170, 130)).astype(float), (np.arange(170) % 5 < 2) * 1
+    shuffles = np.array([rng.permutation(y) for _ in range(70)])
+    far = np.array([np.where(rng.permutation(170) % 5, y, -1) for _ in range(38)])
+    for labels in (shuffles, far):
+        expected = [greedy(X, task, weighted, depth) for task in labels]
+        assert search(X, labels, weighted=weighted, depth=depth) == expected
+
+
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(("weighted", "n_folds"), [(True, 2), (True, 5), (True, 13), (False, 5)])
+@pytest.mark.parametrize(
+    ("weighted", "n_folds"), [(True, 2), (True, 5), (True, 13), (True, 27), (False, 5)]
+)
 def test_the_bound_on_cross_validated_risk_loses_no_winner(kind, weighted, n_folds, monkeypatch):
     X, y = make_case(n_folds, 31, 450, kind, smallest_class=5)
     labels = leave_one_out(y)[:6]
@@ -124,13 +138,13 @@ def test_the_bound_on_cross_validated_risk_loses_no_winner(kind, weighted, n_fol
     for task, row in zip(labels, folds, strict=True):
         row[task >= 0] = naive.unshuffled_folds(task[task >= 0], n_folds)
     bounded = search(X, labels, shards=2, weighted=weighted, inner_folds=folds)
-    monkeypatch.setattr("tsplib.search.cutoffs.largest_training_risk", lambda _, c: np.ones(len(c)))
+    monkeypatch.setattr("tsplib.search.cutoffs.largest_loss", lambda _, c, w: np.full(len(c), 1e9))
     assert bounded == search(X, labels, weighted=weighted, inner_folds=folds)
 
 
 @given(st.integers(0, 10**6), st.booleans())
 @settings(max_examples=300)
-def test_no_pattern_beats_the_bound_on_its_training_risk(seed, weighted):
+def test_no_pattern_beats_the_bound_on_its_training_loss(seed, weighted):
     rng = np.random.default_rng(seed)
     y = rng.permutation(np.arange(n := rng.integers(4, 30)) < rng.integers(1, n)).astype(int)
     folds = naive.unshuffled_folds(y, rng.integers(2, n + 1) if seed % 3 else min(n, 4))
@@ -142,8 +156,10 @@ def test_no_pattern_beats_the_bound_on_its_training_risk(seed, weighted):
         turned = (rng.random(n) < rng.random())[folds]
         z = (y == 1) ^ turned ^ (rng.random(n) < rng.random(2)[y] ** 3)
         total = naive.cross_validated_risk(z, y, folds, weighted) * (folds.max() + 1)
-        (bound,) = largest_training_risk(inner, float(total) / inner.digit_values)
-        assert naive.risk(z, y, naive.learn_calls(z, y, weighted), weighted) <= bound + 1e-12
+        weights = rng.integers(1, 30, 2) if weighted else np.ones(2)
+        (bound,) = largest_loss(inner, float(total) / inner.digit_values, weights[None])
+        rules = (z, ~z) if weighted else (z, ~z, 0 * y, 0 * y + 1)
+        assert min(weights[y][calls != y].sum() for calls in rules) <= bound + 1e-9
 
 
 @pytest.mark.parametrize("n_samples", [363, 800])

@@ -82,3 +82,13 @@ def test_pruning_folds_shuffles_and_shards_on_many_tiles(data, kind, depth):
             assert found[task] == greedy(X, weights[task], depth)
         with use_threads(3):
             assert search(X, weights, depth, 3, shuffled) == found
+
+
+@pytest.mark.parametrize("levels", [5, 60, 10**6])
+@pytest.mark.parametrize("kind", ["cohorts", "survival"])
+def test_the_sieve_loses_no_winner_with_many_few_or_no_ties(levels, kind):
+    rng = np.random.default_rng(levels)
+    X, y = rng.integers(0, levels, (170, 130)).astype(float), (np.arange(170) % 5 < 2) * 1
+    weights = weights_of(kind, y, np.arange(170) % 3, slice(None))
+    shuffles = [rng.permutation(weights) for _ in range(70)]
+    assert search(X, shuffles, 2, shuffled=True) == [greedy(X, own, 2) for own in shuffles]

@@ -84,9 +84,7 @@ def pack_blocks(
         _pack(blocks, *columns, first_rank, word, tally, span.start, span.stop)
 
     parallel_map(pack, spans(n_blocks, LANES * (1.5 * len(samples) + 50)))
-    if allowed is None:
-        return blocks
-    return blocks._replace(allowed=_pair_codes(blocks, allowed))
+    return blocks if allowed is None else only_pairs(blocks, allowed)
 
 
 def _arrange(
@@ -109,7 +107,7 @@ def _arrange(
     return layout[strongest_first], sizes[strongest_first]
 
 
-def _pair_codes(blocks: Blocks, allowed: np.ndarray) -> np.ndarray:
+def only_pairs(blocks: Blocks, allowed: np.ndarray) -> Blocks:
     place = np.full(len(blocks.doubled), -1)
     real = np.flatnonzero(np.arange(LANES) < blocks.sizes[:, None])
     place[blocks.ids.ravel()[real]] = real
@@ -117,7 +115,8 @@ def _pair_codes(blocks: Blocks, allowed: np.ndarray) -> np.ndarray:
     tile = later // LANES * len(blocks.sizes) + earlier // LANES
     codes = (tile * LANES + later % LANES) * LANES + earlier % LANES
     # The closing code keeps the list from being empty and ends every walk along it.
-    return np.append(np.sort(codes[(earlier >= 0) & (earlier < later)]), np.iinfo(np.int64).max)
+    codes = np.append(np.sort(codes[(earlier >= 0) & (earlier < later)]), np.iinfo(np.int64).max)
+    return blocks._replace(allowed=codes)
 
 
 @kernel

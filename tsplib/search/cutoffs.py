@@ -27,7 +27,7 @@ import numpy as np
 from tsplib.search.bits import WORD
 from tsplib.search.leaders import CLOSES_A, CLOSES_B, CLOSES_TASK, DISJOINT, Leaders
 from tsplib.search.query import GAP, GENE_A, GENE_B, SCORE, SCORE_UNIT, TASK
-from tsplib.search.risk_bound import largest_training_risk
+from tsplib.search.risk_bound import largest_loss
 from tsplib.search.tasks import OFFSET, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks, top_score
 from tsplib.search.vectors import aligned
 from tsplib.search.weights import SCREEN_UNIT
@@ -103,15 +103,16 @@ def _with_counts(
     """
     terms, base = tasks.terms[:, : tasks.total].astype(np.int64), tasks.base_terms[:, None]
     top, floor = top_score(terms), np.abs(terms[OFFSET])
-    score = needed[0].copy()
+    weights, sizes = slice(WEIGHT0, WEIGHT1 + 1), slice(SIZE0, SIZE1 + 1)
     if len(tasks.inner.masks):
         criteria = keys[0, :, 1:SCORE]
-        risk = largest_training_risk(tasks.inner, criteria) * (1 if tasks.inner.weighted else 2)
-        needed[:] = np.where(closed, np.floor(top * (1 - risk)), 0)
-        needed[1] += (score == top) & ~criteria.any(axis=1)  # only a flawless cutoff ends in a tie
-    needed[needed <= floor] = 0
+        perfect = terms[sizes].prod(axis=0) if tasks.inner.weighted else top
+        flawless = (needed[0] == perfect) & ~criteria.any(axis=1)
+        loss = largest_loss(tasks.inner, criteria, terms[weights].T)
+        needed[:] = np.where(flawless, top, closed * np.floor(top - loss))
+        needed[1] += flawless  # only such a cutoff ends in a tie
+    needed[needed <= (0 if tasks.inner.weighted else floor)] = 0  # a constant rule does as well
 
-    weights, sizes = slice(WEIGHT0, WEIGHT1 + 1), slice(SIZE0, SIZE1 + 1)
     changed_loss = ((base[sizes] - tasks.unchanged) * base[weights]).sum(axis=0)
     base_loss = (top - needed) * (base[weights] / terms[weights]).max(axis=0) + changed_loss
     base_contrast = top_score(base) - np.floor(base_loss + 1e-3)

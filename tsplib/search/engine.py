@@ -1,34 +1,20 @@
 """Plans the scans for a set of labellings, runs them on threads, and merges shards."""
 
-import threading
 from collections.abc import Sequence
 
 import numpy as np
 
-from tsplib.parallel import parallel_map, stop_if_asked, thread_count
+from tsplib.parallel import parallel_map, thread_count
 from tsplib.progress import progress
 from tsplib.search import leaders as lead
-from tsplib.search.blocks import Blocks, pack_blocks
-from tsplib.search.cutoffs import set_cutoffs
-from tsplib.search.inner_folds import no_inner_folds, pack_inner_folds
 from tsplib.search.query import TASK, Query
+from tsplib.search.race import run_scan
 from tsplib.search.ranks import Ranks
-from tsplib.search.scan import N_HITS, new_scratch, scan_rows
-from tsplib.search.tasks import (
-    Tasks,
-    base_labels,
-    by_class,
-    changes,
-    pack_tasks,
-    pack_weighted_tasks,
-    packing_order,
-)
+from tsplib.search.tasks import base_labels, by_class, changes
 from tsplib.search.vectors import LANES
-from tsplib.search.weights import base_weights
 from tsplib.search.wilcoxon import most_differential
 from tsplib.shards import WHOLE, Shard
 
-_OPENING_ROWS = 12  # the strongest blocks, which every shard scans so as to start with high cutoffs
 _NEAR = 0.12  # a fold that leaves out more of the classes than this spoils the screen of a scan
 _MANY_FAR = 16  # so many of those still gain more by sharing comparisons than they lose
 
@@ -44,7 +30,7 @@ def find_leaders(ranks: Ranks, query: Query, shard: Shard = WHOLE) -> np.ndarray
         plan, shard = list(zip(mine[:, None], kept, strict=True)), WHOLE
 
     def scan(step: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-        return _scan(ranks, query, *step, shard)
+        return run_scan(ranks, query, *step, shard)
 
     with progress("searching gene pairs", len(plan), share=1):
         # Many scans, or short ones, share the threads out best whole. Memory limits that.
@@ -108,105 +94,3 @@ def _comparisons(query: Query) -> int:
     """The work of one scan, packing counted as 1,500 comparisons per value."""
     genes = min(len(query.genes), query.top_genes or len(query.genes))
     return genes * (genes + 1500) * query.labels.shape[1]
-
-
-def _pack(
-    ranks: Ranks, query: Query, chosen: np.ndarray, genes: np.ndarray
-) -> tuple[Tasks, Blocks]:
-    labels, signed = query.labels[chosen], None
-    if query.weights is None:
-        base = base_labels(labels)
-        samples, inner = packing_order(base), no_inner_folds()
-        if query.inner_folds is not None:
-            folds = query.inner_folds[chosen][:, samples]
-            inner = pack_inner_folds(labels[:, samples], folds, query.weighted)
-        tasks = pack_tasks(labels, base, samples, query.weighted, inner)
-    else:
-        weights = query.weights[chosen]
-        signed = base_weights(weights, query.shuffled)
-        base = np.where(weights.any(axis=0), signed > 0, -1).astype(np.int8)
-        if query.shuffled:  # samples that trade weights go side by side
-            samples = np.argsort(-weights.max(axis=0), kind="stable")
-            samples = samples[base[samples] >= 0]
-        else:
-            samples = packing_order(base, np.abs(signed))
-        tasks = pack_weighted_tasks(weights, signed, samples)
-    return tasks, pack_blocks(ranks, base, samples, genes, query.allowed, 2 * query.depth, signed)
-
-
-def _scan(
-    ranks: Ranks, query: Query, chosen: np.ndarray, genes: np.ndarray, shard: Shard
-) -> np.ndarray:
-    tasks, blocks = _pack(ranks, query, chosen, genes)
-    race = _Race(blocks, tasks, query.depth)
-    rows = np.arange(len(blocks.sizes))
-    opening, rest = rows[:_OPENING_ROWS], rows[_OPENING_ROWS + shard.number :: shard.total]
-    with progress("searching gene pairs", rest.sum(), share=1) as advance:
-        race.run(opening)
-
-        def run(batch: np.ndarray) -> None:
-            race.run(batch.copy())  # contiguous, so that the kernel has one signature
-            advance(batch.sum())
-
-        parallel_map(run, _batches(rest, blocks, tasks))
-    leaders = race.finish()
-    found = lead.chosen(leaders, query.depth) if shard == WHOLE else leaders.rows
-    found[:, TASK] = chosen[found[:, TASK]]
-    return found
-
-
-def _batches(rows: np.ndarray, blocks: Blocks, tasks: Tasks) -> list[np.ndarray]:
-    """Runs of rows with about equal numbers of tiles: many per thread, and none long."""
-    if not len(rows):
-        return []
-    tile_nanoseconds = 300 * blocks.planes.shape[1] * (1 + tasks.total / 20)
-    total = rows.sum() * tile_nanoseconds
-    each = min(max(total / (8 * thread_count()), 3e5), 1e8)
-    number = (np.cumsum(rows) * tile_nanoseconds // each).astype(np.int64)
-    return np.split(rows, np.flatnonzero(np.diff(number)) + 1)
-
-
-class _Race:
-    """One scan's leaders and cutoffs, shared by its threads.
-
-    Cutoffs only ever let too much through, so a thread may go on with old ones.
-    """
-
-    def __init__(self, blocks: Blocks, tasks: Tasks, depth: int) -> None:
-        self.blocks, self.tasks, self.depth = blocks, tasks, depth
-        self.width = lead.PLAIN_WIDTH + tasks.inner.prices.shape[3]
-        self.leaders = lead.no_leaders(self.width)
-        self.waiting: list[np.ndarray] = []
-        self.lock = threading.Lock()
-        self.budget = 256
-        self.cutoffs = set_cutoffs(self.leaders, tasks, len(blocks.doubled), depth)
-
-    def run(self, rows: np.ndarray) -> None:
-        scratch = new_scratch(self.blocks.planes.shape[1], self.width)
-        finished = False
-        while not finished:
-            room = max(self.tasks.total * (16 * self.depth + 1), 512, len(self.leaders.rows) // 2)
-            hits = np.empty((room, self.width), np.int64)
-            # Cutoffs that are still low let much through, so fresh ones are fetched often at first.
-            budget = self.budget = min(2 * self.budget, 1 + 20_000_000 // (self.tasks.total + 32))
-            finished = scan_rows(self.blocks, self.tasks, self.cutoffs, rows, scratch, hits, budget)
-            stop_if_asked()
-            if n_hits := scratch.cursor[N_HITS]:
-                scratch.cursor[N_HITS] = 0
-                self._add(hits[:n_hits].copy())
-
-    def _add(self, hits: np.ndarray) -> None:
-        with self.lock:
-            self.waiting.append(hits)
-            # A merge costs in line with the leaders, so it waits for a like number of hits.
-            if 2 * sum(map(len, self.waiting)) >= len(self.leaders.rows):
-                self.finish()
-                self.cutoffs = set_cutoffs(
-                    self.leaders, self.tasks, len(self.blocks.doubled), self.depth
-                )
-
-    def finish(self) -> lead.Leaders:
-        if self.waiting:
-            self.leaders = lead.merge(self.leaders, np.concatenate(self.waiting), self.depth)
-            self.waiting = []
-        return self.leaders

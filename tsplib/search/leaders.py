@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsplib.search.jit import kernel
-from tsplib.search.query import GENE_A, GENE_B, TASK
+from tsplib.search.query import GENE_A, GENE_B, TASK, first_of_each_task
 from tsplib.search.rows import copy_row, precedes, sorted_rows
 
 PLAIN_WIDTH = 5
@@ -57,8 +57,7 @@ def merge(leaders: Leaders, rows: np.ndarray, depth: int) -> Leaders:
 
 def chosen(leaders: Leaders, depth: int) -> np.ndarray:
     """The rows of each task's greedy choice, once all pairs have been seen."""
-    rows = leaders.rows[leaders.roles & DISJOINT > 0]
-    return rows[np.arange(len(rows)) - np.searchsorted(rows[:, TASK], rows[:, TASK]) < depth]
+    return first_of_each_task(leaders.rows[leaders.roles & DISJOINT > 0], depth)
 
 
 @kernel

@@ -21,3 +21,7 @@ class Query:
     allowed: np.ndarray | None = None  # pairs x 2, in either order
     weights: np.ndarray | None = None  # tasks x samples, with the signs of `labels`; see `weights`
     shuffled: bool = False  # the weighted tasks are permutations
+
+
+def first_of_each_task(rows: np.ndarray, count: int) -> np.ndarray:
+    return rows[np.arange(len(rows)) - np.searchsorted(rows[:, TASK], rows[:, TASK]) < count]

@@ -1,4 +1,4 @@
-"""The bound that lets `ctsp` screen pairs by their training score."""
+"""The bound that lets `ctsp` screen pairs by their training errors."""
 
 from collections import Counter
 from functools import lru_cache
@@ -12,13 +12,26 @@ from tsplib.search.inner_folds import InnerFolds
 _MOST_ENUMERATED = 30_000_000
 
 
-def largest_training_risk(inner: InnerFolds, criteria: np.ndarray) -> np.ndarray:
-    """For each task, a training risk above which no pair matches the given criterion.
+def screening_weights(inner: InnerFolds) -> tuple[int, int] | None:
+    """What an error in each class costs the criterion, where that is unlike its cost to Delta.
 
-    Let f be a pair's rule on the whole training set. The training risk of f is the sum, over
-    folds (R1) or over each fold's two classes (R2), of its error rate there times that cell's
-    share. So for a given sum of rates it is largest with the rates spent on the largest cells.
-    It remains to bound the sum of f's rates by the criterion.
+    A fold that lacks a class adds nothing for it, so with many folds a rare class counts for less.
+    """
+    if not inner.weighted or inner.sizes[0].all():
+        return None
+    most0, most1 = inner.sizes[0].max(axis=0).tolist()
+    too_large = 2 * most0 * most1 * inner.sizes.shape[1] > 1 << 29
+    return None if too_large else (2 * most1, 2 * most0)
+
+
+def largest_loss(inner: InnerFolds, criteria: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each task, the most that a pair can lose in training and match the given criterion.
+
+    Each error loses its class's weight (task x class), and a pair loses what its better rule does.
+    Let f be a pair's rule on the whole training set. The loss of f is the sum, over folds (R1) or
+    over each fold's two classes (R2), of its error rate there times that cell's weight. So for a
+    given sum of rates it is largest with the rates spent on the heaviest cells. It remains to
+    bound the sum of f's rates by the criterion.
 
     R1: the rule learnt without fold v errs no more than f outside v and no less overall, so it
     errs no less on v.
@@ -27,20 +40,22 @@ def largest_training_risk(inner: InnerFolds, criteria: np.ndarray) -> np.ndarray
     shares of the classes that v holds, it is learnt only if Delta <= |s1 - s0|. So what the
     opposite can gain is allowed for, unless even with it such a Delta is out of reach.
     """
-    sizes = inner.sizes
+    sizes, costs = inner.sizes, inner.sizes * weights[:, None]
     budget = (criteria * inner.digit_values).sum(axis=-1) * (1 + 1e-9)
     if not inner.weighted:
-        return _spend(sizes.sum(axis=2) / sizes.sum(axis=(1, 2))[:, None], budget)
+        return _spend(costs.sum(axis=2), budget)
     shares = sizes / sizes.sum(axis=1, keepdims=True)
-    cells = shares.reshape(len(sizes), -1)
-    lenient = _spend(cells, budget + _most_gain(sizes, shares))
-    lenient[cells.max(axis=1) == 1] = 1  # a fold holds all of a class: nothing is claimed
-    never_opposite = lenient < 1 - np.ptp(shares, axis=2).max(axis=1) - 1e-9
-    risk = np.where(never_opposite, _spend(cells, budget), lenient)
+    cells, gain = shares.reshape(len(sizes), -1), _most_gain(sizes, shares)
+    gain[cells.max(axis=1) == 1] = np.inf  # a fold holds all of a class: nothing is claimed
+    never_opposite = _spend(cells, budget + gain) < 1 - np.ptp(shares, axis=2).max(axis=1) - 1e-9
+    loss = _spend(costs.reshape(cells.shape), budget + np.where(never_opposite, 0, gain))
     for task in np.flatnonzero(~never_opposite & (budget < 2 * sizes.shape[1])):
-        training_risk, least = _least_criteria(tuple(sorted(map(tuple, sizes[task].tolist()))))
-        risk[task] = min(risk[task], training_risk[least <= budget[task] + 1e-9].max(initial=0))
-    return risk
+        if enumerated := _least_criteria(tuple(sorted(map(tuple, sizes[task].tolist())))):
+            errors, least = enumerated
+            rising = weights[task] @ errors[:, least <= budget[task] + 1e-9]
+            better = np.minimum(rising, costs[task].sum() - rising)
+            loss[task] = min(loss[task], better.max(initial=0))
+    return loss
 
 
 def _most_gain(sizes: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -57,8 +72,8 @@ def _most_gain(sizes: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=64)
-def _least_criteria(folds: tuple[tuple[int, int], ...]) -> tuple[np.ndarray, np.ndarray]:
-    """For every count (a, b) of A < B: its R2, and a lower bound on its sum of fold risks.
+def _least_criteria(folds: tuple[tuple[int, int], ...]) -> tuple[np.ndarray, np.ndarray] | None:
+    """For every count (a, b) of A < B: the errors b and n1 - a, and the least sum of fold risks.
 
     The argument above is too loose for tiny or uneven folds, but those can be enumerated. Given
     (a, b), a fold's risk depends on its own counts alone. Let each fold choose them freely, at
@@ -68,7 +83,7 @@ def _least_criteria(folds: tuple[tuple[int, int], ...]) -> tuple[np.ndarray, np.
     n0, n1 = sizes.sum(axis=0)
     kinds = Counter(folds)
     if (n0 + 1) * (n1 + 1) * sum((m0 + 1) * (m1 + 1) for m0, m1 in kinds) > _MOST_ENUMERATED:
-        return np.ones(1), np.zeros(1)
+        return None
     steps = (1 / np.array([own.max(), own[own > 0].min()]) for own in sizes.T)
     prices = np.array(list(product(*({0, *step, *-step} for step in steps))))
     totals = np.indices((n0 + 1, n1 + 1)).reshape(2, -1)
@@ -84,7 +99,7 @@ def _least_criteria(folds: tuple[tuple[int, int], ...]) -> tuple[np.ndarray, np.
             risk[(a < 0) | (b < 0) | (a > n1 - m1) | (b > n0 - m0)] = np.inf
             for bound, paid in zip(least, prices @ held, strict=True):
                 bound[part] += count * (risk - paid[:, None]).min(axis=0)
-    return 1 - np.abs(totals[1] / n1 - totals[0] / n0), least.max(axis=0)
+    return np.array([totals[0], n1 - totals[1]]), least.max(axis=0)
 
 
 def _spend(shares: np.ndarray, rates: np.ndarray) -> np.ndarray:

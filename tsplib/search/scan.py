@@ -12,12 +12,15 @@ from tsplib.search.blocks import FEWEST, LEVELS, MOST, Blocks
 from tsplib.search.cutoffs import Cutoffs
 from tsplib.search.jit import apart, inlined, kernel
 from tsplib.search.scoring import Scoring, score_pair
+from tsplib.search.sieve import STRIDE, sift
 from tsplib.search.tasks import CENTRE, CLASS1, OFFSET, REACH, SIZE0, SIZE1, WEIGHT0, WEIGHT1, Tasks
 from tsplib.search.vectors import (
     LANES,
+    WIDE,
     aligned,
     at_least,
     borrow,
+    count_bits,
     first_lane,
     largest,
     load,
@@ -38,13 +41,18 @@ class Scratch(NamedTuple):
     lanes: np.ndarray  # for each gene of the row block, a bit per partner to try
     bits: np.ndarray  # word x (A < B, B < A, and the same for the next A) x lane of B
     contrasts: np.ndarray  # (A, the next A) x lane of B
+    counts: np.ndarray  # for `sift`
     scoring: Scoring
 
 
 def new_scratch(n_words: int, width: int) -> Scratch:
     scoring = Scoring(aligned(2, n_words), aligned(2, 3, LANES), np.empty((2, width), np.int64))
-    lanes, bits = np.zeros(LANES, np.int64), aligned(n_words * 4 * LANES)
-    return Scratch(np.zeros(4, np.int64), lanes, bits, aligned(2 * LANES), scoring)
+    cursor, lanes, bits = (
+        np.zeros(4, np.int64),
+        np.zeros(LANES, np.int64),
+        aligned(n_words * STRIDE),
+    )
+    return Scratch(cursor, lanes, bits, aligned(2 * LANES), aligned(2, 3 * LANES), scoring)
 
 
 @kernel
@@ -74,9 +82,14 @@ def scan_rows(
             )
             loses_ties = np.int64(gap < cutoffs.base_gap[0])
             cutoff = cutoffs.base_contrast[loses_ties, 0]
-            if not _may_reach(blocks, tasks, i, j, cutoff, cutoffs.minority[loses_ties, 0]):
+            screen = cutoffs.contrast[loses_ties, 0], cutoffs.minority[loses_ties, 0]
+            if not _may_reach(blocks, tasks, i, j, cutoff, screen[1]):
                 continue
             _open_lanes(blocks, i, j, lanes)
+            if first_pair:
+                for a in range(first_pair // LANES):
+                    lanes[a] = 0
+                lanes[first_pair // LANES] &= -1 << first_pair % LANES
             two = np.int64(0)
             while two < LANES:
                 two, alive = _next_alive(
@@ -91,27 +104,31 @@ def scan_rows(
                     scratch.bits,
                     scratch.contrasts,
                 )
-                while alive:
-                    lane = first_lane(alive)
-                    alive &= alive - 1
-                    if two * LANES + lane < first_pair:
+                for half in range(2):
+                    partners = np.int64(alive >> half * LANES & (1 << LANES) - 1)
+                    if not partners:
                         continue
-                    budget -= 1
-                    if budget < 0 or n_hits + tasks.total > len(hits):
-                        cursor[ROW], cursor[COLUMN], cursor[PAIR] = row, j, two * LANES + lane
-                        cursor[N_HITS] = n_hits
-                        return False
-                    half, b = lane // LANES, lane % LANES
-                    n_hits += score_pair(
-                        blocks,
-                        tasks,
-                        cutoffs,
-                        (i, two + half, j, b),
-                        scratch.contrasts[lane],
-                        scratch.bits[2 * half * LANES + b :],
-                        scratch.scoring,
-                        hits[n_hits:],
-                    )
+                    a, bits, counts = two + half, scratch.bits[2 * half * LANES :], scratch.counts
+                    spent, budget = budget < 0, budget - count_bits(partners)
+                    if not spent:
+                        partners = sift(tasks, screen, partners, bits, counts)
+                    while partners:
+                        b = first_lane(partners)
+                        partners &= partners - 1
+                        if spent or n_hits + tasks.total > len(hits):
+                            cursor[ROW], cursor[COLUMN], cursor[PAIR] = row, j, a * LANES + b
+                            cursor[N_HITS] = n_hits
+                            return False
+                        base = scratch.contrasts[half * LANES + b], bits, counts
+                        n_hits += score_pair(
+                            blocks,
+                            tasks,
+                            cutoffs,
+                            (i, a, j, b),
+                            base,
+                            scratch.scoring,
+                            hits[n_hits:],
+                        )
                 two += 2
         cursor[COLUMN] = 0
     cursor[ROW], cursor[N_HITS] = 0, n_hits
@@ -188,19 +205,14 @@ def _next_alive(
     soon as the samples still to come could not lift any of their pairs to the cutoff.
     """
     (cutoff, first_check), (entries, starts) = screen, weighted
-    n_words, n_digits = own.shape[0], own.shape[1]
+    n_words = own.shape[0]
     for two in range(start, LANES, 2):
         alive = lanes[two] | lanes[two + 1] << LANES
         set0 = set1 = set2 = set3 = ones0 = ones1 = ones2 = ones3 = splat(0)
         for w in range(n_words if alive else 0):
-            less = more = next_less = next_more = splat(0)
-            for at in range(w * n_digits, (w + 1) * n_digits):
-                others = load(partners, at * LANES)
-                gene = splat_at(own, at * LANES + two)
-                next_gene = splat_at(own, at * LANES + two + 1)
-                less, more = borrow(less, gene, others), borrow(more, others, gene)
-                next_less = borrow(next_less, next_gene, others)
-                next_more = borrow(next_more, others, next_gene)
+            less, more, next_less, next_more = _compare(own, partners, w, two)
+            if not WIDE:  # too few registers for two genes; the compiler drops what is not used
+                next_less, next_more = _compare(own, partners, w, two + 1)[:2]
             store(bits, 4 * w * LANES, less)
             store(bits, (4 * w + 1) * LANES, more)
             store(bits, (4 * w + 2) * LANES, next_less)
@@ -233,6 +245,19 @@ def _next_alive(
         if alive:
             return two, alive
     return LANES, 0
+
+
+@inlined
+def _compare(own: np.ndarray, partners: np.ndarray, w: int, gene: int) -> tuple[Any, ...]:
+    """One word of A < B and of B < A, for that gene and for the next."""
+    less = unequal = next_less = next_unequal = splat(0)
+    for at in range(w * own.shape[1], (w + 1) * own.shape[1]):
+        others = load(partners, at * LANES)
+        rank, next_rank = splat_at(own, at * LANES + gene), splat_at(own, at * LANES + gene + 1)
+        less, unequal = borrow(less, rank, others), unequal | rank ^ others
+        next_less = borrow(next_less, next_rank, others)
+        next_unequal = next_unequal | next_rank ^ others
+    return less, unequal ^ less, next_less, next_unequal ^ next_less
 
 
 @inlined

@@ -11,14 +11,16 @@ wrong call takes its class's weight off that. Tasks with a weight for each sampl
 same scan: see `weights`.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from tsplib.search.bits import WORD, pack_bits
 from tsplib.search.inner_folds import InnerFolds, no_inner_folds
+from tsplib.search.marks import Marks, mark_labels, mark_weights
+from tsplib.search.risk_bound import screening_weights
 from tsplib.search.vectors import LANES, aligned
-from tsplib.search.weights import Weights, no_weights, pack_weights
+from tsplib.search.weights import SCREEN_UNIT, Weights, no_weights, pack_weights
 
 WEIGHT0, WEIGHT1, OFFSET, SIZE0, SIZE1 = range(5)
 CLASS1, CENTRE, REACH = range(3)
@@ -27,9 +29,7 @@ CLASS1, CENTRE, REACH = range(3)
 class Tasks(NamedTuple):
     """Tasks in groups of 32, each given by how it differs from the `base` labelling.
 
-    The base covers every sample that any task trains on, and pairs are screened on it. Either the
-    tasks leave samples out, and `masks` marks those, or they are `permuted`, and it marks class 1.
-    A group has masks only for the words that need one, so leaving one out costs O(1) per task.
+    The base covers every sample that any task trains on, and pairs are screened on it.
     """
 
     total: int
@@ -37,10 +37,9 @@ class Tasks(NamedTuple):
     base_terms: np.ndarray  # WEIGHT0 ... SIZE1
     base_sums: np.ndarray  # class x (least, most) x count: what that many of its samples weigh
     terms: np.ndarray  # (WEIGHT0 ... SIZE1) x task, padded to whole groups
-    permuted: bool
-    masks: np.ndarray  # class x entry x lane of tasks
-    mask_words: np.ndarray  # the word of each entry
-    mask_starts: np.ndarray  # where each group's entries start
+    marks: Marks
+    heaviest: int  # the most that one sample adds to any task's contrast
+    few_ties: int  # so many of those hardly move a pair among the others. For speed only
     unchanged: np.ndarray  # class x task: samples that have their base label
     change_starts: np.ndarray  # where each task's entries start in the next two
     change_samples: np.ndarray  # the samples whose label differs from the base
@@ -68,26 +67,28 @@ def by_class(task: np.ndarray, label: np.ndarray, total: int) -> np.ndarray:
     )[1:]
 
 
-def _score_terms(sizes: np.ndarray, weighted: bool) -> np.ndarray:
+def _score_terms(sizes: np.ndarray, weights: tuple[int, int] | None) -> np.ndarray:
+    """By Delta, unless each class has an even weight."""
     n0, n1 = sizes
-    if weighted:
-        return np.array([n1, n0, 0 * n0, n0, n1])
-    return np.array([0 * n0 + 2, 0 * n0 + 2, n0 - n1, n0, n1])
+    weight0, weight1 = (n1, n0) if weights is None else (0 * n0 + weights[0], 0 * n1 + weights[1])
+    return np.array([weight0, weight1, (n0 * weight0 - n1 * weight1) // 2, n0, n1])
 
 
 def top_score(terms: np.ndarray) -> np.ndarray:
     return terms[SIZE1].astype(np.int64) * terms[WEIGHT1] + terms[OFFSET]
 
 
-def packing_order(base: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
+def packing_order(base: np.ndarray, sizes: np.ndarray | None = None, run: int = 1) -> np.ndarray:
     """The labelled samples with the classes evenly mixed, so that the first words tell most.
 
-    Weights of the greatest `sizes` come first, which also leaves few distinct ones in a word.
+    Each class comes `run` samples at a time. Weights of the greatest `sizes` come first, which also
+    leaves few distinct ones in a word.
     """
     members = [np.flatnonzero(base == label) for label in (0, 1)]
     if sizes is not None:
         members = [own[np.argsort(-sizes[own], kind="stable")] for own in members]
-    places = np.concatenate([(np.arange(len(own)) + 0.5) / len(own) for own in members])
+    runs = [(np.arange(len(own)) // run + 0.5) / max(len(own) // run, 0.1) for own in members]
+    places = np.minimum(np.concatenate(runs), 1)  # what is left over goes last
     return np.concatenate(members)[np.argsort(places, kind="stable")]
 
 
@@ -110,7 +111,7 @@ def _base_sums(class1: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def pack_weighted_tasks(weights: np.ndarray, base: np.ndarray, samples: np.ndarray) -> Tasks:
     """`weights` is tasks x samples, and `base` the weights that pairs are screened on."""
-    packed, rounded, masks, words = pack_weights(weights, base, samples)
+    packed, rounded, entries = pack_weights(weights, base, samples)
     class1, n_groups = base[samples] > 0, -(-len(weights) // LANES)
     nothing = np.empty(0, np.int64)
     return Tasks(
@@ -119,10 +120,9 @@ def pack_weighted_tasks(weights: np.ndarray, base: np.ndarray, samples: np.ndarr
         base_terms=np.array([-1, 1, 0, len(samples) - class1.sum(), class1.sum()]),
         base_sums=_base_sums(class1, rounded),
         terms=aligned(5, n_groups * LANES),
-        permuted=False,
-        masks=masks[None],
-        mask_words=words,
-        mask_starts=np.arange(n_groups + 1) * (len(words) // n_groups),
+        marks=mark_weights(*entries),
+        heaviest=int(packed.largest.max() * SCREEN_UNIT) + 1,
+        few_ties=_few_ties(np.linalg.norm(base) / packed.largest.max()),
         unchanged=np.empty((2, 0), np.int64),
         change_starts=nothing,
         change_samples=nothing,
@@ -130,6 +130,11 @@ def pack_weighted_tasks(weights: np.ndarray, base: np.ndarray, samples: np.ndarr
         inner=no_inner_folds(),
         weights=packed,
     )
+
+
+def _few_ties(spread: float) -> int:
+    """From the spread of contrasts by chance, in samples of the greatest weight."""
+    return int(0.25 * spread)
 
 
 def pack_tasks(
@@ -140,23 +145,14 @@ def pack_tasks(
     task, changed = changes(labels, base)
     old, new = base[changed], labels[task, changed]
     members = base[samples] == np.arange(2)[:, None]
-    base_terms = _score_terms(members.sum(axis=1), weighted)
+    weights = screening_weights(inner) if weighted else (2, 2)
+    base_terms = _score_terms(members.sum(axis=1), weights)
     signed = np.where(members[1], base_terms[WEIGHT1], -base_terms[WEIGHT0])
     unchanged = members.sum(axis=1, keepdims=True) - by_class(task, old, total)
     terms = aligned(5, n_groups * LANES)
-    terms[:, :total] = _score_terms(unchanged + by_class(task, new, total), weighted)
+    terms[:, :total] = _score_terms(unchanged + by_class(task, new, total), weights)
 
-    permuted = bool((new >= 0).any())
-    marked_task, marked = (
-        changes(labels == 1, np.zeros(len(base), bool)) if permuted else (task, changed)
-    )
-    place = np.empty(len(base), np.intp)
-    place[samples] = np.arange(len(samples))
-    word, bit = np.divmod(place[marked], WORD)
-    entries, entry = np.unique(marked_task // LANES * len(base) + word, return_inverse=True)
-    masks = aligned(2, len(entries), LANES)
-    cell: Any = (1 if permuted else old, entry, marked_task % LANES)
-    np.add.at(masks.view(np.uint32), cell, np.uint32(1) << bit.astype(np.uint32))
+    heaviest = int(terms[: WEIGHT1 + 1].max())
 
     def weight(label: np.ndarray) -> np.ndarray:
         return (label == 1) * terms[SIZE0, task] - (label == 0) * terms[SIZE1, task]
@@ -167,10 +163,9 @@ def pack_tasks(
         base_terms=base_terms,
         base_sums=_base_sums(members[1], signed),
         terms=terms,
-        permuted=permuted,
-        masks=masks,
-        mask_words=entries % len(base),
-        mask_starts=np.searchsorted(entries // len(base), np.arange(n_groups + 1)),
+        marks=mark_labels(labels, base, samples, (task, changed), terms[: OFFSET + 1]),
+        heaviest=heaviest,
+        few_ties=_few_ties(np.linalg.norm(signed) / heaviest),
         unchanged=unchanged,
         change_starts=np.searchsorted(task, np.arange(total + 1)),
         change_samples=changed,

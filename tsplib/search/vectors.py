@@ -1,6 +1,6 @@
 """A Numba value of 32 lanes of 32 bits, which LLVM maps to the processor's vector registers.
 
-It has + - * & | << >> and abs, lane by lane, and the functions below.
+It has + - * & | ^ << >> and abs, lane by lane, and the functions below.
 """
 
 import math
@@ -17,6 +17,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from tsplib.search.jit import CPU_FEATURES
 
 LANES = 32
+WIDE = "+avx512f" in CPU_FEATURES  # a vector takes 2 of 32 registers, not 4 or more of 16
 _I32 = ir.IntType(32)
 _LLVM_VECTOR = ir.VectorType(_I32, LANES)
 
@@ -63,6 +64,7 @@ _operator(operator.sub, 2, ir.IRBuilder.sub)
 _operator(operator.mul, 2, ir.IRBuilder.mul)
 _operator(operator.and_, 2, ir.IRBuilder.and_)
 _operator(operator.or_, 2, ir.IRBuilder.or_)
+_operator(operator.xor, 2, ir.IRBuilder.xor)
 _operator(operator.lshift, 2, ir.IRBuilder.shl)
 _operator(operator.rshift, 2, ir.IRBuilder.lshr)
 _operator(abs, 1, lambda b, x: _call(b, "llvm.abs.v32i32", _LLVM_VECTOR, x, ir.IntType(1)(0)))
@@ -114,7 +116,18 @@ def splat_at(_: Any, array: Any, position: Any) -> Any:
 
 @intrinsic
 def popcount(_: Any, vector: Any) -> Any:
-    return _VECTOR(vector), lambda c, b, s, args: _call(b, "llvm.ctpop.v32i32", _LLVM_VECTOR, *args)
+    def whole(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _call(builder, "llvm.ctpop.v32i32", _LLVM_VECTOR, *args)
+
+    def by_bytes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        # Without an instruction for it, LLVM takes five steps to add a lane's bytes. This is two.
+        kind = ir.VectorType(ir.IntType(8), 4 * LANES)
+        counts = _call(builder, "llvm.ctpop.v128i8", kind, builder.bitcast(args[0], kind))
+        sums = builder.mul(builder.bitcast(counts, _LLVM_VECTOR), _splat(builder, _I32(0x01010101)))
+        return builder.lshr(sums, _splat(builder, _I32(24)))
+
+    emulated = "+avx2" in CPU_FEATURES and "+avx512vpopcntdq" not in CPU_FEATURES
+    return _VECTOR(vector), by_bytes if emulated else whole
 
 
 @intrinsic
@@ -144,8 +157,7 @@ def borrow(_: Any, below: Any, x: Any, y: Any) -> Any:
 
     def portable(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         below, x, y = args
-        less, more = builder.and_(builder.not_(x), y), builder.and_(x, builder.not_(y))
-        return builder.or_(less, builder.and_(below, builder.not_(more)))
+        return builder.xor(below, builder.and_(builder.xor(x, y), builder.xor(below, y)))
 
     def ternary(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         # LLVM does not find this single instruction by itself. 0xB2 is the truth table.
@@ -156,7 +168,7 @@ def borrow(_: Any, below: Any, x: Any, y: Any) -> Any:
         )
         return _pick(builder, low, high, range(LANES))
 
-    return _VECTOR(below, x, y), ternary if "+avx512f" in CPU_FEATURES else portable
+    return _VECTOR(below, x, y), ternary if WIDE else portable
 
 
 @intrinsic

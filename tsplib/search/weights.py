@@ -13,7 +13,7 @@ import numpy as np
 from tsplib.search.bits import WORD, pack_bits
 from tsplib.search.jit import inlined
 from tsplib.search.query import GAP_UNIT, SCORE_UNIT
-from tsplib.search.vectors import LANES, aligned
+from tsplib.search.vectors import LANES
 
 SCREEN_UNIT = 1 << 28
 _EXACT_BITS, _SHIFT_BITS = 60, 36
@@ -22,7 +22,6 @@ _SPARE_BITS = _EXACT_BITS - (SCORE_UNIT.bit_length() - 1)
 
 class Weights(NamedTuple):
     exact: np.ndarray  # task x sample; no task if they are plain labellings
-    values: np.ndarray  # entry x lane of tasks, beside the masks of `Tasks`
     base_entries: np.ndarray  # entry x (mask, value), for the base
     base_starts: np.ndarray  # where each word's entries start
     slack: np.ndarray  # (the task's own entries, the base's) x task: how far their sums can be off
@@ -34,7 +33,6 @@ def no_weights() -> Weights:
     entries, starts = np.empty((0, 2), np.int32), np.empty(0, np.int64)
     return Weights(
         np.empty((0, 0), np.int64),
-        aligned(0, LANES),
         entries,
         starts,
         np.empty((2, 0)),
@@ -55,9 +53,9 @@ def gene_weights(base: np.ndarray) -> tuple[np.ndarray, int]:
 
 def pack_weights(
     weights: np.ndarray, base: np.ndarray, samples: np.ndarray
-) -> tuple[Weights, np.ndarray, np.ndarray, np.ndarray]:
-    """Also the base's rounded weights, and the tasks' masks and the word of each."""
-    n_groups, n_words = -(-len(weights) // LANES), -(-len(samples) // WORD)
+) -> tuple[Weights, np.ndarray, tuple[np.ndarray, ...]]:
+    """Also the base's rounded weights, and the tasks' entries: masks, values and words."""
+    n_words = -(-len(samples) // WORD)
     own = weights[:, samples] * SCREEN_UNIT
     rounded_base = _to_levels(base[samples] * SCREEN_UNIT, min(64, max(12, 3 * n_words)))
     base_masks, base_values, base_words = _by_value(rounded_base[None])
@@ -68,23 +66,15 @@ def pack_weights(
         rounded, masks, values, words = _by_digit(own, max(3, n_digits))
     else:
         masks, values, words = _by_value(rounded)
-
-    def in_lanes(entries: np.ndarray) -> np.ndarray:
-        lanes = aligned(n_groups, len(words), LANES)
-        padded = np.pad(entries, ((0, -len(entries) % LANES), (0, 0)))
-        lanes[:] = padded.reshape(n_groups, LANES, -1).transpose(0, 2, 1)
-        return lanes.reshape(-1, LANES)
-
     packed = Weights(
         exact=np.rint(weights * 2.0**_EXACT_BITS).astype(np.int64),
-        values=in_lanes(values),
         base_entries=np.column_stack([base_masks[0], base_values[0]]).astype(np.int32),
         base_starts=np.searchsorted(base_words, np.arange(n_words + 1)),
         slack=np.array([_most_moved(own - rounded), _most_moved(own - rounded_base)]),
         largest=np.abs(weights).max(axis=1),
         gap_slack=(np.abs(weights - base).sum(axis=1) + len(base) / 2**_SHIFT_BITS) * GAP_UNIT,
     )
-    return packed, rounded_base, in_lanes(masks), np.tile(words, n_groups)
+    return packed, rounded_base, (masks, values, words)
 
 
 def _most_moved(errors: np.ndarray) -> np.ndarray:
