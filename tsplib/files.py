@@ -1,5 +1,6 @@
-"""Writing a file so that it is either whole or absent."""
+"""Files as wholes: writing one so that it is complete or absent, and its checksum."""
 
+import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -37,3 +38,8 @@ def remove(path: Path) -> None:
 def write_text(path: StrPath, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def sha256_of(path: StrPath) -> str:
+    with open(path, "rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -103,15 +103,6 @@ def test_only_a_perfect_result_reads_as_one():
     assert [percent(value) for value in (1, 0.999, 0.767, None)] == ["100%", ">99%", "77%", ""]
 
 
-@pytest.mark.parametrize(("effect", "count"), [(0, 127), (1.05, 1000), (4, 127)])
-def test_permutations_go_on_only_where_there_is_doubt(effect, count):
-    X, y = tsplib.simulate_cohort(samples=60, genes=200, effect=effect)
-    staged, fixed = (
-        tsplib.analyse(X, y, **QUICK | {"permutations": n}).permutations for n in ("auto", count)
-    )
-    assert staged.equals(fixed)
-
-
 def test_the_first_screen_says_why_a_test_set_got_no_calls():
     X, y = simulated("microarray", 300, 80)
     analysis = tsplib.analyse(X[:50], y[:50], test_on={"pcr": (40 - X[50:], y[50:])}, **QUICK)

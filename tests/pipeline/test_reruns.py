@@ -11,7 +11,7 @@ import time
 from project import ENVIRONMENT, QUICK, REPOSITORY, Project, errors, jobs_run, unavailable
 
 SMALL = QUICK | {"classifiers": ["tsp2"], "evaluations": ["loo"]}
-SEARCHES = {"a/fit/tsp2", "a/permute/delta"}
+SEARCHES = {"a/fit/tsp2", "a/permute/pairs"}
 
 
 def test_each_change_reruns_what_it_affects(project):
@@ -24,7 +24,7 @@ def test_each_change_reruns_what_it_affects(project):
     assert {job for job in jobs if job.startswith("a/")} == {"a/fit/ktsp"}
 
     config |= {"classifiers": ["tsp2"], "permutations": 29}
-    assert jobs_run(project.run(**config)) == {"a/permute/delta"}
+    assert jobs_run(project.run(**config)) == {"a/permute/pairs"}
     assert [path.name for path in project.path("a/models").glob("*.json")] == ["tsp2.json"]
     assert project.table("a/permutations.tsv").n_permutations.tolist() == [29]
 

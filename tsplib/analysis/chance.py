@@ -6,12 +6,16 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from tsplib.analysis.fitting import Material, Spec, method_of, shares_genes
-from tsplib.analysis.permutation import Null, SearchTest, evaluation_test
+from tsplib.analysis.fitting import Material, Spec, method_of, shares_genes, without_sharing
+from tsplib.analysis.null import Null
+from tsplib.analysis.permutation import SearchTest
+from tsplib.analysis.shuffled_evaluation import evaluation_test
 from tsplib.analysis.splits import named_folds
 from tsplib.classifiers.pair_search import PairSearch
 from tsplib.data.training import Training
-from tsplib.shards import Shard
+from tsplib.shards import WHOLE, Shard
+
+Key = tuple[bool, str]  # by Delta or not, and the confounder held fixed; "" stands for none
 
 
 def digest(settings: Any) -> str:
@@ -19,41 +23,39 @@ def digest(settings: Any) -> str:
 
 
 def searches_of(specs: Iterable[Spec], permutations: Any) -> dict[str, Spec]:
-    """The searches to redo, by name. A classifier that goes by gamma is tested by Delta too."""
-    searches: dict[str, Spec] = {}
+    """The searches to redo, by name. All go by Delta, and by gamma too if a classifier does."""
+    searches: dict[str, dict[str, Any]] = {}
     for spec in specs if permutations else ():
         if search := method_of(spec).pair_search():
             given = search.narrowing() | {"shared_genes": shares_genes(spec) or None}
             options = {key: value for key, value in given.items() if value is not None}
-            suffix = f"-{digest(options)}" if options else ""
-            for score in ("delta",) if search.weighted else ("gamma", "delta"):
-                searches[score + suffix] = {"weighted": score == "delta", "options": options}
-    return searches
+            name = f"pairs-{digest(options)}" if options else "pairs"
+            own = searches.setdefault(name, {"gamma": False, "options": options})
+            own["gamma"] |= not search.weighted
+    return dict(searches)
 
 
 def permute(material: Material, search: Spec, permutations: Any, seed: int, shard: Shard) -> Any:
     """One shard, for `finish`. The search by Delta serves both pair and panel, and confounders."""
-    data, weighted = material.data_for(search), search["weighted"]
-    if not weighted and len(data.classes) > 2:
-        return {}
-    narrowing = {key: x for key, x in search["options"].items() if key != "shared_genes"}
-    test = SearchTest(
-        PairSearch(**narrowing, weighted=weighted, panel=weighted), permutations, seed
-    )
-    confounders = material.confounders(seed) if weighted else {}
-    tests = {"": test} | {name: test.within(strata) for name, strata in confounders.items()}
-    return {name: (test, test.first_stage().search(data, shard)) for name, test in tests.items()}
+    data, narrowing = material.data_for(search), without_sharing(search)["options"]
+    by_delta = SearchTest(PairSearch(**narrowing, panel=True), permutations, seed)
+    tests = {(True, ""): by_delta}
+    tests |= {(True, name): by_delta.within(x) for name, x in material.confounders(seed).items()}
+    if search["gamma"] and len(data.classes) == 2:
+        tests[False, ""] = SearchTest(PairSearch(**narrowing, weighted=False), permutations, seed)
+    if shard == WHOLE:
+        return {key: test.run(data) for key, test in tests.items()}
+    return {key: (test, test.search(data, shard)) for key, test in tests.items()}
 
 
-def finish(data: Training, shards: list[Any]) -> dict[str, dict[str, Null]]:
-    """The nulls of each kind of test, by the confounder held fixed; "" stands for none."""
-    found = {}
-    for name, (test, _) in shards[0].items():
-        nulls = test.first_stage().finish(data, [shard[name][1] for shard in shards])
-        settled = test.count != "auto" or all(null.is_clear for null in nulls.values())
-        # Where the second stage is long, the default number of permutations is already small.
-        found[name] = nulls if settled else test.finish(data, [test.search(data)])
-    return found
+def finish(data: Training, shards: list[Any]) -> dict[Key, dict[str, Null]]:
+    """The nulls of each kind of test."""
+    if len(shards) == 1:
+        return shards[0]
+    return {
+        key: test.run(data, [shard[key][1] for shard in shards])
+        for key, (test, _) in shards[0].items()
+    }
 
 
 def permute_evaluation(

@@ -10,7 +10,7 @@ import numpy as np
 from tsplib.analysis import chance
 from tsplib.analysis.cohort_deltas import cohort_deltas
 from tsplib.analysis.fitting import Fitted, Material, Spec
-from tsplib.analysis.permutation import Null
+from tsplib.analysis.null import Null
 from tsplib.analysis.results import Evaluated, Finding, Results
 from tsplib.analysis.splits import Folds
 from tsplib.analysis.trials import Trials
@@ -126,11 +126,12 @@ class Evaluation:
         searches = chance.searches_of([self.classifiers[name]], self.permutations)
         if not (searches and (search := method.pair_search())):
             return nulls, next(iter(nulls), None), repeated
-        own, *by_delta = (self.nulls[name] for name in searches)
-        plain = {kind: own[""][kind] for kind in ("pair", search.tested)}
-        if by_delta:
-            plain["delta"] = (own := by_delta[0])[""]["pair"]
-        return plain | nulls, search.tested, {c: x[search.tested] for c, x in own.items() if c}
+        found = self.nulls[next(iter(searches))]
+        plain = {kind: found[search.weighted, ""][kind] for kind in ("pair", search.tested)}
+        if not search.weighted:
+            plain["delta"] = found[True, ""]["pair"]
+        within = {held: own[search.tested] for (_, held), own in found.items() if held}
+        return plain | nulls, search.tested, within
 
 
 def _calibration(evaluated: Sequence[Evaluated]) -> Calibration | None:

@@ -20,12 +20,12 @@ Spec = Mapping[str, Any]  # a method and its options, as a config gives them
 
 
 def method_of(spec: Spec, seed: int = 0) -> Method:
-    return build_method(_without_sharing(spec), seed)
+    return build_method(without_sharing(spec), seed)
 
 
-def _without_sharing(spec: Spec) -> Spec:
+def without_sharing(spec: Spec) -> Spec:
     options = spec.get("options", {}).items()
-    kept = {k: _without_sharing(x) if isinstance(x, Mapping) else x for k, x in options}
+    kept = {k: without_sharing(x) if isinstance(x, Mapping) else x for k, x in options}
     return {**spec, "options": {key: x for key, x in kept.items() if key != "shared_genes"}}
 
 
@@ -34,6 +34,20 @@ def shares_genes(spec: Spec) -> bool:
     options = spec.get("options", {})
     inner = (shares_genes(x) for x in options.values() if isinstance(x, Mapping))
     return options.get("shared_genes", any(inner))
+
+
+def searchers(specs: Mapping[str, Spec]) -> dict[str, str]:
+    """For each classifier, the one whose search it takes its pairs from; most take their own."""
+    methods = {name: method_of(spec) for name, spec in specs.items()}
+    deepest_first = sorted(specs, key=lambda name: -methods[name].leading_pairs)
+
+    def serves(other: str, name: str) -> bool:
+        first, second = (methods[x].pair_search() for x in (other, name))
+        alike = first and second and first.narrowing() == second.narrowing()
+        both = methods[other].leading_pairs and methods[name].leading_pairs
+        return bool(alike and both) and shares_genes(specs[other]) == shares_genes(specs[name])
+
+    return {name: next((x for x in deepest_first if serves(x, name)), name) for name in specs}
 
 
 @dataclass

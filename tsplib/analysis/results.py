@@ -8,8 +8,8 @@ import numpy as np
 
 from tsplib.analysis.confirmation import OwnTest
 from tsplib.analysis.held_out import HeldOut
+from tsplib.analysis.null import Null
 from tsplib.analysis.performance import Row
-from tsplib.analysis.permutation import Null
 from tsplib.analysis.stability import Choice
 from tsplib.classifiers.method import Method
 from tsplib.data.cohort import Cohort

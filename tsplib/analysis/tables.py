@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from tsplib.analysis.null import Null
 from tsplib.analysis.performance import Row
-from tsplib.analysis.permutation import Null
 from tsplib.analysis.results import Evaluated, Finding, Results
 from tsplib.analysis.stability import gene_stability, pair_stability
 from tsplib.classifiers.rule import Rule

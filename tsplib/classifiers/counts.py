@@ -11,7 +11,7 @@ from tsplib.classifiers.rule import Pair
 from tsplib.data.training import Training
 from tsplib.parallel import pieces
 from tsplib.search.bits import WORD, count_set, pack_bits
-from tsplib.search.query import GAP, GAP_UNIT, GENE_A, SCORE, SCORE_UNIT, TASK
+from tsplib.search.query import GAP, GAP_UNIT, GENE_A, SCORE, SCORE_UNIT, TASK, first_of_each_task
 
 
 class Counts(NamedTuple):
@@ -61,12 +61,13 @@ class Counts(NamedTuple):
 def count_chosen(
     data: Training, tasks: Contrasts, shards: Sequence[np.ndarray], depth: int
 ) -> list[list[Counts]]:
-    """Each task's disjoint pairs, best first, from what `find` gave for each shard."""
+    """Each task's disjoint pairs, best first, from each shard of a search at least as deep."""
     rows = shards[0]
     if len(shards) > 1:
         from tsplib.search.engine import merge_shards
 
         rows = merge_shards(shards, depth)
+    rows = first_of_each_task(rows, depth)
     task, columns = rows[:, TASK], data.id_order[rows[:, GENE_A:]]
     # Folds mostly choose the same pairs, so each distinct pair is compared once.
     distinct, which = np.unique(columns @ [len(data.genes), 1], return_inverse=True)

@@ -38,11 +38,13 @@ class KTSP(Narrowing, Method):
             check_count("k, unless 'auto',", self.k, 1)
         check_count("max_k", self.max_k, 1)
         check_share("margin", self.margin)
-        if self.depth > MOST_PAIRS:
-            raise InputError(f"a panel is limited to {MOST_PAIRS:,} pairs, not {self.depth:,}")
+        if self.leading_pairs > MOST_PAIRS:
+            raise InputError(
+                f"a panel is limited to {MOST_PAIRS:,} pairs, not {self.leading_pairs:,}"
+            )
 
     @property
-    def depth(self) -> int:
+    def leading_pairs(self) -> int:
         return int(self.max_k if self.k == "auto" else self.k)
 
     def description(self) -> str:
@@ -61,11 +63,15 @@ class KTSP(Narrowing, Method):
     def search(self, data: Training, masks: np.ndarray, shard: Shard) -> list[np.ndarray]:
         with progress("searching gene pairs", len(data.targets()), share=1):
             labellings = (full_contrasts(data, target, masks) for target in data.targets())
-            return [find(data, self.query(data, x, depth=self.depth), shard) for x in labellings]
+            return [
+                find(data, self.query(data, x, depth=self.leading_pairs), shard) for x in labellings
+            ]
 
     def select(self, data: Training, masks: np.ndarray, shards: Sequence[Any]) -> list[Rule]:
         found = {
-            target: count_chosen(data, full_contrasts(data, target, masks), parts, self.depth)
+            target: count_chosen(
+                data, full_contrasts(data, target, masks), parts, self.leading_pairs
+            )
             for target, parts in zip(data.targets(), zip(*shards, strict=True), strict=True)
         }
         n_genes = len(self.candidates(data)[0])

@@ -36,6 +36,11 @@ class Method(ABC):
         """Whether it takes several cohorts as one, and so takes no weights either."""
         return self.pair_search() is None
 
+    @property
+    def leading_pairs(self) -> int:
+        """If its search is for each class's first disjoint pairs by Delta, how many; else 0."""
+        return 0
+
     @classmethod
     def presets(cls) -> list[str]:
         return [cls.name]

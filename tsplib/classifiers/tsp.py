@@ -47,6 +47,10 @@ class TSP(Narrowing, Method):
     def pools(self) -> bool:
         return not self.weighted or self.cv is not None
 
+    @property
+    def leading_pairs(self) -> int:
+        return int(not self.pools)
+
     @classmethod
     def presets(cls) -> list[str]:
         return ["tsp1", "tsp2", "ctsp1_V", "ctsp2_V"]
@@ -80,14 +84,14 @@ class TSP(Narrowing, Method):
                 units = np.array([len(set(data.groups[mask].tolist())) for mask in masks])
             self._inner_folds(data, masks[[units.argmin()]])
 
-    def search(self, data: Training, masks: np.ndarray, shard: Shard) -> np.ndarray:
+    def search(self, data: Training, masks: np.ndarray, shard: Shard) -> list[np.ndarray]:
         labels, inner = full_contrasts(data, 1, masks, self.pools), self._inner_folds(data, masks)
-        return find(
-            data, self.query(data, labels, weighted=self.weighted, inner_folds=inner), shard
-        )
+        query = self.query(data, labels, weighted=self.weighted, inner_folds=inner)
+        return [find(data, query, shard)]
 
     def select(self, data: Training, masks: np.ndarray, shards: Sequence[Any]) -> list[Rule]:
-        chosen = count_chosen(data, full_contrasts(data, 1, masks, self.pools), shards, depth=1)
+        labels = full_contrasts(data, 1, masks, self.pools)
+        chosen = count_chosen(data, labels, [rows for (rows,) in shards], depth=1)
         # By the paper's definition, a tie is "not less".
         return [Votes([best.pair(data, 1, self.weighted, every_tie=True)]) for (best,) in chosen]
 

@@ -89,7 +89,7 @@ class Training:
 
     @cached_property
     def columns(self) -> dict[Gene, int]:
-        return {gene: column for column, gene in enumerate(self.genes)}
+        return dict(zip(self.genes, range(len(self.genes)), strict=True))
 
     def samples(self, rows: np.ndarray | None = None) -> Samples:
         """By mask or by position; by default all."""

@@ -11,7 +11,8 @@ import pandas as pd
 from tsplib.analysis import splits
 from tsplib.analysis.confounders import find_confounders
 from tsplib.analysis.held_out import call_held_out
-from tsplib.analysis.permutation import FEWEST_PERMUTATIONS, SearchTest, evaluation_test
+from tsplib.analysis.permutation import FEWEST_PERMUTATIONS, SearchTest
+from tsplib.analysis.shuffled_evaluation import evaluation_test
 from tsplib.analysis.splits import Folds
 from tsplib.analysis.tables import final_pairs
 from tsplib.analysis.verdict import MODERATE
@@ -183,13 +184,8 @@ def permutation_test(
     search, pairs = method.pair_search(), None
     strata: dict[Any, Any] = {None: None, **find_confounders(cohort, random_state)}
     if search is None or cv is not None:
-        cv = (
-            list(cv)
-            if isinstance(cv, Iterator)
-            else ("kfold" if data.cohorts is None else "cohort")
-            if cv is None
-            else cv
-        )
+        usual = "kfold" if data.cohorts is None else "cohort"
+        cv = usual if cv is None else list(cv) if isinstance(cv, Iterator) else cv
         split = partial(_make_folds, cv, given, repeats=1, seed=random_state)
         count = n_permutations or FEWEST_PERMUTATIONS
         nulls = {
@@ -197,9 +193,10 @@ def permutation_test(
             for c, x in strata.items()
         }
     else:
-        plain = SearchTest(search, n_permutations or "auto", random_state)
+        count = n_permutations or SearchTest(search).permutations(data)
+        plain = SearchTest(search, count, random_state)
         tests = {name: plain if own is None else plain.within(own) for name, own in strata.items()}
-        found = {name: test.finish(data, [test.search(data)]) for name, test in tests.items()}
+        found = {name: test.run(data) for name, test in tests.items()}
         nulls = {name: own[search.tested] for name, own in found.items()}
         (rule,) = method.fit(data, data.everyone())
         pairs = pd.DataFrame(

@@ -10,7 +10,7 @@ import pandas as pd
 from tsplib.analysis import chance, splits
 from tsplib.analysis.evaluate import Evaluation
 from tsplib.analysis.external import make_test_set
-from tsplib.analysis.fitting import Fitting, Material
+from tsplib.analysis.fitting import Fitting, Material, searchers
 from tsplib.analysis.results import Results
 from tsplib.analysis.summary import summary_of
 from tsplib.analysis.tables import TABLES
@@ -195,6 +195,8 @@ def _run(cohort: Cohort, others: Mapping[str, Cohort], config: Config) -> Result
     for name, other in others.items():
         make_test_set(cohort, name, other)  # a mismatch stops the run before any search
     fittings = {n: Fitting(material, folds, with_lists(x, {}), seed) for n, x in specs.items()}
+    served = searchers(specs)
+    found = {name: fittings[name].search(WHOLE) for name in dict.fromkeys(served.values())}
     return Evaluation(
         material=material,
         evaluations=dataset["evaluations"],
@@ -203,7 +205,7 @@ def _run(cohort: Cohort, others: Mapping[str, Cohort], config: Config) -> Result
         classifiers=specs,
         permutations=count,
         seed=seed,
-        fitted={name: f.select([f.search(WHOLE)]) for name, f in fittings.items()},
+        fitted={name: f.select([found[served[name]]]) for name, f in fittings.items()},
         permuted={
             name: [chance.permute(material, with_lists(search, {}), count, seed, WHOLE)]
             for name, search in chance.searches_of(specs.values(), count).items()

@@ -1,18 +1,12 @@
 """Fetching a public file, and checking that a file is the one meant."""
 
-import hashlib
 import shutil
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from tsplib.errors import InputError
-from tsplib.files import StrPath, replacing
-
-
-def sha256_of(path: StrPath) -> str:
-    with open(path, "rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+from tsplib.files import StrPath, replacing, sha256_of
 
 
 def check_sha256(found: str, expected: str, source: StrPath) -> None:

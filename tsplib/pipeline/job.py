@@ -1,5 +1,7 @@
 """What every job has in common: its log, its threads, and its errors."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -16,6 +18,8 @@ from tsplib.report.results_folder import set_aside
 
 def run_job(snakemake: Any) -> None:
     """Call the rule's `step` with its parameters. A user's mistake ends it with one line."""
+    gc.set_threshold(200_000)  # collections would take a tenth of a short job
+    atexit.register(gc.freeze)
     parameters = {name: x for name, x in snakemake.params.items() if not name.endswith("_stamp")}
     step = getattr(steps, parameters.pop("step"))
     quiet = QUIET_JOBS in os.environ  # the run then shows the log of a job that fails

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from tsplib.analysis.chance import searches_of
-from tsplib.analysis.fitting import Spec, method_of, shares_genes
+from tsplib.analysis.fitting import Spec, method_of, searchers, shares_genes
 from tsplib.analysis.tables import TABLES
 from tsplib.errors import InputError
 from tsplib.installation import make_python_safe_for_shells, source_hash
@@ -79,7 +79,7 @@ class Plan:
         classifiers = [{"classifier": c} for c in self.datasets[name]["classifiers"]]
         jobs: dict[str, list[dict[str, str]]] = {
             **{rule: [{}] for rule in ("ingest", "split", "evaluate", "publish")},
-            "fit": classifiers,
+            "fit": [{"classifier": c} for c in self._searchers(name)],
             "permute_evaluation": classifiers if self.config["rerun_permutations"] else [],
             "permute": [{"test": test} for test in self._searches(name)],
             "study": [{"study": study} for study in self.config["studies"]],
@@ -116,6 +116,9 @@ class Plan:
 
     def record(self, wildcards: Any) -> Config:
         return dataset_config(self.config, wildcards.dataset)
+
+    def _searchers(self, name: str) -> list[str]:
+        return list(dict.fromkeys(searchers(self.datasets[name]["classifiers"]).values()))
 
     def _searches(self, name: str) -> dict[str, Spec]:
         return searches_of(self.datasets[name]["classifiers"].values(), self.config["permutations"])
@@ -173,7 +176,7 @@ class Plan:
 
     # Files between jobs
 
-    def _shards(self, name: str, folder: str, per_shard: float, least: int = 1) -> list[str]:
+    def _shards(self, name: str, folder: str, per_shard: float = 30, least: int = 1) -> list[str]:
         total = self.config["shards"]
         if total == "auto":
             total = self.resources.shards(name, per_shard, least)
@@ -189,18 +192,18 @@ class Plan:
     def _fit_shards(self, name: str, classifier: str) -> list[str]:
         if method_of(self.datasets[name]["classifiers"][classifier]).slow:
             return self._shards(name, f"fit/{classifier}", per_shard=2, least=4)
-        return self._shards(name, f"fit/{classifier}", per_shard=30)
+        return self._shards(name, f"fit/{classifier}")
 
     def evaluate_files(self, wildcards: Any) -> dict[str, list[str]]:
         name, dataset = wildcards.dataset, self.datasets[wildcards.dataset]
         specs = dataset["classifiers"]
-        lists = [path for spec in specs.values() for path in list_files(spec)]
+        lists = list_files(*specs.values())
         repeated = specs if self.config["rerun_permutations"] else ()
         return {
-            "fitted": [file for c in specs for file in self._fit_shards(name, c)],
+            "fitted": [file for c in self._searchers(name) for file in self._fit_shards(name, c)],
             "lists": lists * self.user_files.declarable(lists),
             "permuted": [
-                f for s in self._searches(name) for f in self._shards(name, f"permute/{s}", 15)
+                f for s in self._searches(name) for f in self._shards(name, f"permute/{s}")
             ],
             "permuted_evaluations": [
                 self._work(name, f"permute_evaluation/{c}.pkl") for c in repeated

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from tsplib.io.download import sha256_of
+from tsplib.files import sha256_of
 from tsplib.io.paths import files_of
 
 _FILE_KEYS = ("expression", "gene_map", "samples")

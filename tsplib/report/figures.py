@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tsplib.analysis.measures import auc, roc_curve
-from tsplib.analysis.permutation import Null
+from tsplib.analysis.null import Null
 from tsplib.analysis.results import Evaluated, Results, evaluation_name
 from tsplib.classifiers.rule import Pair
 from tsplib.classifiers.votes import compare, votes_for

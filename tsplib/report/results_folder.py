@@ -12,8 +12,7 @@ from itertools import count
 from pathlib import Path
 
 from tsplib.errors import log
-from tsplib.files import scratch_for, write_text
-from tsplib.io.download import sha256_of
+from tsplib.files import scratch_for, sha256_of, write_text
 
 FOLDERS = ("models", "studies", "figures")
 _RECORD, _OUTDATED, _SET_ASIDE = ".written", "outdated", ".set-aside"

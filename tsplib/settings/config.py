@@ -3,7 +3,7 @@
 import copy
 import re
 from collections.abc import Mapping
-from functools import reduce
+from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,7 @@ def default_config() -> str:
     return "config.yaml" if Path("config.yaml").exists() else str(HOME / "config.yaml")
 
 
+@cache
 def load_schema() -> Config:
     text = (HOME / "workflow/schemas/config.schema.yaml").read_text(encoding="utf-8")
     return yaml.safe_load(text)

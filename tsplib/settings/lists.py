@@ -17,9 +17,10 @@ def _rewritten(spec: Mapping[str, Any], rewrite: Callable[[str, str], Any]) -> d
     return {**spec, "options": options}
 
 
-def list_files(spec: Mapping[str, Any]) -> list[str]:
+def list_files(*specs: Mapping[str, Any]) -> list[str]:
     paths: list[str] = []
-    _rewritten(spec, lambda _, path: paths.append(path))
+    for spec in specs:
+        _rewritten(spec, lambda _, path: paths.append(path))
     return paths
 
 

@@ -1,5 +1,5 @@
 rule evaluate:
-    """Merge the shards, call the held-out samples, and permute further where p is in doubt."""
+    """Merge the shards, call the held-out samples, and measure the calls."""
     input:
         unpack(plan.evaluate_files),
         cohort=f"{WORK}/cohort.pkl",
@@ -13,7 +13,7 @@ rule evaluate:
         f"{LOGS}/evaluate.time.tsv"
     conda:
         "../envs/tsplib.yaml"
-    threads: plan.resources.threads(if_small=4)
+    threads: plan.resources.threads()
     resources:
         mem_mb=plan.resources.memory(copies=4),
         runtime=plan.resources.minutes(per_million_values=4),
