@@ -3,7 +3,8 @@
 import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
+from operator import le
 from typing import Any, cast
 
 import numpy as np
@@ -24,11 +25,13 @@ _CONTROL = re.compile(
 
 def id_order(genes: Sequence[Gene]) -> np.ndarray:
     """The positions of the genes by code point of their ids, which is the order of UTF-8 bytes."""
+    ids: Any = genes if isinstance(genes[0], str) else [*map(str, genes)]
+    if all(map(le, ids, islice(ids, 1, None))):  # as a cohort's are; Arrow would import pandas
+        return np.arange(len(ids))
     import pyarrow as pa
     import pyarrow.compute
 
-    ids = pa.array(genes if isinstance(genes[0], str) else map(str, genes), pa.large_string())
-    return pyarrow.compute.sort_indices(ids).to_numpy().astype(np.intp)
+    return pyarrow.compute.sort_indices(pa.array(ids, pa.large_string())).to_numpy().astype(np.intp)
 
 
 def match_genes(

@@ -9,6 +9,7 @@ from tsplib.search.jit import inlined
 from tsplib.search.vectors import LANES, aligned, splat
 
 FACTOR0, FACTOR1, SUMMAND = range(3)
+_SOONER_SCORED = 2  # tasks with weights; exact scores of so few cost less than a vector of 32
 
 
 class Marks(NamedTuple):
@@ -75,4 +76,6 @@ def mark_weights(masks: np.ndarray, values: np.ndarray, words: np.ndarray) -> Ma
 
     starts, terms = np.arange(2 * n_groups + 1) // 2 * len(words), aligned(3, n_groups * LANES)
     terms[FACTOR1] = 1
+    if len(masks) <= _SOONER_SCORED:
+        terms[SUMMAND, : len(masks)], starts = 1 << 30, 0 * starts  # every pair passes
     return Marks(True, in_lanes(masks), in_lanes(values), np.tile(words, n_groups), starts, terms)

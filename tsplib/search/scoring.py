@@ -71,7 +71,7 @@ def score_pair(
     sum0 = blocks.sums[i, a, 0] - blocks.sums[j, b, 0]
     sum1 = blocks.sums[i, a, 1] - blocks.sums[j, b, 1]
     totals = (n_less, counts[0, LANES + b]), (n_more, counts[1, LANES + b])
-    n_hits, first = 0, np.int64(0)
+    n_hits, first, best_gap = 0, np.int64(0), 0 if cutoff_a[0] else -(1 << 62)
     while True:
         first, passing = _next_passing(
             tasks.marks,
@@ -88,7 +88,7 @@ def score_pair(
             task = first + first_lane(passing)
             passing &= passing - 1
             key = scoring.keys[_better_order(tasks, task, scoring, ids, genes)]
-            key[GAP] = -(1 << 62)  # the best case: spares the gap of most pairs that fail
+            key[GAP] = best_gap  # spares the gap of most pairs that fail
             if precedes(key, cutoffs.keys[slot_a, task]):
                 key[GAP] = -_rank_gap(tasks, task, genes, sum0, sum1)
                 if precedes(key, cutoffs.keys[slot_a, task]) & precedes(
@@ -177,7 +177,9 @@ def _rank_gap(
     if len(tasks.weights.exact):
         return exact_gap(tasks.weights.exact[task], genes[0], genes[1])
     gap = sum1 * tasks.terms[SIZE0, task] - sum0 * tasks.terms[SIZE1, task]
-    for change in range(tasks.change_starts[task], tasks.change_starts[task + 1]):
-        sample = tasks.change_samples[change]
+    for change in range(
+        np.uint64(tasks.change_starts[task]), np.uint64(tasks.change_starts[task + 1])
+    ):
+        sample = np.uint64(tasks.change_samples[change])
         gap += tasks.change_weights[change] * (genes[0][sample] - genes[1][sample])
     return abs(gap)

@@ -16,7 +16,7 @@ from tsplib.search.query import GAP_UNIT, SCORE_UNIT
 from tsplib.search.vectors import LANES
 
 SCREEN_UNIT = 1 << 28
-_EXACT_BITS, _SHIFT_BITS = 60, 36
+_EXACT_BITS, _SHIFT_BITS, _LOW_BITS = 60, 36, 24
 _SPARE_BITS = _EXACT_BITS - (SCORE_UNIT.bit_length() - 1)
 
 
@@ -136,7 +136,11 @@ def exact_scores(weights: np.ndarray, first: np.ndarray, second: np.ndarray) -> 
 
 @inlined
 def exact_gap(weights: np.ndarray, first: np.ndarray, second: np.ndarray) -> int:
-    gap = 0.0
+    """In two parts, since a weight times a rank can pass 64 bits."""
+    high = low = 0
     for sample in range(len(weights)):
-        gap += float(weights[sample]) * (first[sample] - second[sample])
-    return int(abs(gap) * (GAP_UNIT / 2.0**_EXACT_BITS) + 0.5)
+        difference = np.int64(first[sample] - second[sample])
+        high += (weights[sample] >> _LOW_BITS) * difference
+        low += (weights[sample] & (1 << _LOW_BITS) - 1) * difference
+    gap = float(high + (low >> _LOW_BITS)) * (GAP_UNIT / 2.0 ** (_EXACT_BITS - _LOW_BITS))
+    return int(abs(gap) + 0.5)
