@@ -10,18 +10,18 @@ from .estimators.pairs import KTSPClassifier as KTSPClassifier
 from .estimators.pairs import PairForestClassifier as PairForestClassifier
 from .estimators.pairs import PairTreeClassifier as PairTreeClassifier
 from .estimators.pairs import TSPClassifier as TSPClassifier
+from .estimators.permutation import PermutationResult as PermutationResult
+from .estimators.permutation import permutation_test as permutation_test
 from .estimators.simulated import simulate_cohort as simulate_cohort
 from .estimators.stepwise import StepwiseClassifier as StepwiseClassifier
 from .estimators.storage import load_model as load_model
 from .estimators.storage import save_model as save_model
 from .estimators.survival import SurvivalPairs as SurvivalPairs
-from .estimators.validation import PermutationResult as PermutationResult
 from .estimators.validation import cross_predict as cross_predict
-from .estimators.validation import permutation_test as permutation_test
 from .estimators.whole_analysis import Analysis as Analysis
 from .estimators.whole_analysis import analyse as analyse
-from .io.matrix import read_expression as read_expression
-from .io.sheet import read_samples as read_samples
+from .io.frames import read_expression as read_expression
+from .io.frames import read_samples as read_samples
 from .parallel import use_threads as use_threads
 
 __version__: str

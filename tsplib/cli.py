@@ -3,7 +3,6 @@
 import argparse
 import io
 import os
-import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 
 from tsplib import __version__
 from tsplib.errors import InputError
-from tsplib.installation import HOME, VERBOSE
+from tsplib.installation import HOME
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -112,36 +111,9 @@ def _init(options: argparse.Namespace) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    import yaml
+    from tsplib.pipeline.launch import launch
 
-    if options.rest and not options.config.exists():
-        raise InputError(f"{options.config}: No such file; CONFIG goes before the flags")
-    try:
-        config = yaml.safe_load(options.config.read_text(encoding="utf-8"))
-    except (yaml.YAMLError, UnicodeDecodeError) as error:
-        raise InputError(
-            f"{options.config}: not valid YAML: {' '.join(str(error).split())}"
-        ) from None
-    if not isinstance(config, dict) or "datasets" not in config:
-        raise InputError(f"{options.config}: it has no `datasets`; `tsplib init` writes an example")
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
-    command += ["--configfile", str(options.config.resolve())]
-    if options.slurm:
-        command += ["--profile", str(HOME / "workflow/profiles/slurm")]
-    elif not _sets_the_cores(options.rest):
-        command += ["--cores", "all"]  # a later --cores replaces it
-    os.environ |= {VERBOSE: "1"} if options.verbose else {}
-    os.execv(sys.executable, [*command, "--rerun-incomplete", *options.rest])
-
-
-def _sets_the_cores(flags: list[str]) -> bool:
-    """Whether Snakemake has its limit from these flags or from a profile, in any spelling."""
-    parser = argparse.ArgumentParser(add_help=False)
-    for names in (("--jobs", "-j"), ("--executor", "-e"), ("--profile",), ("--workflow-profile",)):
-        parser.add_argument(*names, dest="given", nargs="?", const="")
-    bundled = any(re.fullmatch(r"-[a-zA-Z]+j\d*", flag) for flag in flags)  # as in -kj2
-    given = parser.parse_known_args(flags)[0].given is not None
-    return given or bundled or "SNAKEMAKE_PROFILE" in os.environ
+    launch(options.config, options.rest, options.slurm, options.verbose)
 
 
 def _reading(options: argparse.Namespace) -> dict[str, Any]:

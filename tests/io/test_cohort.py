@@ -5,9 +5,9 @@ import pytest
 
 from tsplib.errors import InputError
 from tsplib.io.describe import describe
+from tsplib.io.frames import read_samples
 from tsplib.io.ingest import clinical_columns, load_cohort
 from tsplib.io.matrix import read_matrix
-from tsplib.io.sheet import read_samples
 
 MATRIX = "gene,S3,S1,S2,S4\nb,3,1,2,4\na,7,5,6,8\n"
 SHEET = "sample,label\nS1,x\nS2,y\nS3,x\nS4,y\n"

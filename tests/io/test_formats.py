@@ -11,9 +11,9 @@ import pytest
 from scipy import sparse
 
 from tsplib.errors import InputError
+from tsplib.io.frames import read_samples
 from tsplib.io.ingest import load_cohort
 from tsplib.io.matrix import read_matrix
-from tsplib.io.sheet import read_samples
 
 GEO = """!Series_title\t"A study"
 !Sample_title\t"first"\t"second"

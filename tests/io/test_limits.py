@@ -9,8 +9,8 @@ import pytest
 
 from tsplib import limits
 from tsplib.errors import InputError
+from tsplib.io.frames import read_samples
 from tsplib.io.matrix import read_matrix
-from tsplib.io.sheet import read_samples
 
 # Reading as far as this would raise another error than the one expected.
 DAMAGED_END = gzip.compress(b"x")[:-4]

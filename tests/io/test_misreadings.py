@@ -3,8 +3,9 @@
 import pytest
 
 from tsplib import InputError, read_expression, read_samples
+from tsplib.io.aligning import align
 from tsplib.io.matrix import read_matrix
-from tsplib.io.sheet import align, read_sheet
+from tsplib.io.sheet import read_sheet
 
 LATE_NUMBERS = "".join(f"g{i},1,{'ND' if i < 250 else i}\n" for i in range(600))
 

@@ -8,9 +8,9 @@ import pytest
 
 from tsplib.errors import InputError
 from tsplib.io.describe import describe
+from tsplib.io.frames import read_samples
 from tsplib.io.ingest import load_cohort
 from tsplib.io.matrix import read_matrix
-from tsplib.io.sheet import read_samples
 
 GSE14520 = "geo_series_matrix/GSE14520-GPL571_series_matrix.txt.gz"
 PBMC = "h5ad/10x_pbmc68k_reduced.modern.h5ad"

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from tsplib.errors import InputError
+from tsplib.io.frames import read_samples
 from tsplib.io.ingest import load_cohort
 from tsplib.io.matrix import read_matrix
-from tsplib.io.sheet import read_samples
 
 NA = -(2**31)
 

@@ -8,8 +8,9 @@ import pytest
 
 from tsplib import InputError, read_samples
 from tsplib.data.genes import control_genes, gather, match_genes
+from tsplib.io.aligning import align, possible_ids
 from tsplib.io.matrix import read_matrix
-from tsplib.io.sheet import align, possible_ids, read_sheet
+from tsplib.io.sheet import read_sheet
 
 GENES = [f"GEN{i}" for i in range(1, 25)]
 LABELS = ["case"] * 6 + ["control"] * 6

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from tsplib.errors import InputError
-from tsplib.io.matrix import read_expression, read_matrix
+from tsplib.io.frames import read_expression
+from tsplib.io.matrix import read_matrix
 
 CLEAN = "gene\tS1\tS2\nA\t1.5\t2\nB\t-3\t4.25\nC\t5\t6000\n"
 SAME_TABLE = {

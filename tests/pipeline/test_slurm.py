@@ -68,8 +68,5 @@ def test_resources_and_shards_grow_with_the_input_and_on_retry(tmp_path):
     for need in (plan.resources.memory(copies=4), plan.resources.minutes(per_million_values=2)):
         assert 2 * need(small, None, 1) == need(small, None, 2) < need(large, None, 1)
     assert plan.resources.minutes(per_million_values=4)(large, None, 3) == 1400
-    assert (
-        len(plan.evaluate_files(small)["permuted"])
-        == 2
-        < len(plan.evaluate_files(large)["permuted"])
-    )
+    few, many = (len(plan.evaluate_files(size)["permuted"]) for size in (small, large))
+    assert few == 1 < many

@@ -10,6 +10,7 @@ from tsplib.analysis.measures import association_p
 from tsplib.analysis.shuffling import Units, some_shuffles
 from tsplib.classifiers.rule import NO_CALL
 from tsplib.data.cohort import Cohort
+from tsplib.data.training import codes_or_zeros
 
 _SHUFFLES = 999
 
@@ -28,7 +29,7 @@ class Confirmation:
         apart = units.groups is None or len(set(units.groups.tolist())) == count
         two_classes = self.outcome.has_classes and len(self.outcome.names) == 2
         self.exact = apart and two_classes and units.cohorts is None
-        self.cohorts = np.zeros(count, np.intp) if units.cohorts is None else units.cohorts
+        self.cohorts = codes_or_zeros(units.cohorts, count)
         found = find_confounders(tested, seed) if confounders else {}
         strata = {**({} if self.exact else {"": None}), **found}
         self.orders = {name: some_shuffles(_SHUFFLES, units, x, seed) for name, x in strata.items()}
@@ -45,7 +46,7 @@ class Confirmation:
 
     def _shuffled_p(self, orders: np.ndarray, calls: HeldOut) -> float:
         merits, everyone = np.zeros(len(orders)), np.ones((1, len(self.cohorts)))
-        for target in range(len(self.outcome.names) == 2, len(self.outcome.names)):
+        for target in self.outcome.targets():
             said = calls.prediction == target if self.outcome.has_classes else calls.scores[:, 1]
             leaning = np.where(calls.prediction == NO_CALL, 0, said - 0.5)
             merits += self.outcome.weights(target, orders, everyone, self.cohorts) @ leaning

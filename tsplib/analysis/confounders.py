@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from tsplib.analysis.shuffling import Units, some_shuffles
-from tsplib.data.cells import as_text, casefolded
+from tsplib.data.cells import spelling
 from tsplib.data.cohort import Cohort
-from tsplib.data.training import encode
+from tsplib.data.training import codes_or_zeros, encode
 from tsplib.parallel import pieces
 
 DEPTH = "sequencing depth (the share of values that are missing or at a sample's minimum)"
@@ -37,10 +37,10 @@ def find_confounders(cohort: Cohort, seed: int) -> dict[str, np.ndarray]:
     if not candidates:
         return {}
     outcome, orders = cohort.outcome, some_shuffles(_SHUFFLES, Units.of(cohort), None, seed)
-    everyone, pooled = np.ones((1, len(cohort.samples))), np.zeros(len(cohort.samples), np.intp)
-    cohorts = pooled if (codes := cohort.origin_codes()) is None else codes
+    everyone = np.ones((1, len(cohort.samples)))
+    cohorts = codes_or_zeros(cohort.origin_codes(), len(cohort.samples))
     statistics = {name: np.zeros(len(orders)) for name in candidates}
-    for target in range(len(outcome.names) == 2, len(outcome.names)):
+    for target in outcome.targets():
         weights = outcome.weights(target, orders, everyone, cohorts)
         for name, (levels, _) in candidates.items():
             statistics[name] += _spread(weights, levels)
@@ -61,8 +61,8 @@ def _is_technical(name: str) -> bool:
 
 def _levels(cohort: Cohort, cells: np.ndarray) -> np.ndarray | None:
     """None for a column that is the label under another heading."""
-    texts = [casefolded(as_text(cell)) for cell in cells]
-    return None if texts == [casefolded(as_text(x)) for x in cohort.labels] else encode(texts)
+    texts = [spelling(cell) for cell in cells]
+    return None if texts == [spelling(x) for x in cohort.labels] else encode(texts)
 
 
 def _share_undetected(values: np.ndarray) -> np.ndarray:

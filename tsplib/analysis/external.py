@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tsplib.analysis.held_out import HeldOut
-from tsplib.data.cells import as_text, casefolded
+from tsplib.data.cells import spelling
 from tsplib.data.cohort import Cohort
 from tsplib.data.genes import gather, match_genes
 from tsplib.data.outcome import Outcome
@@ -41,8 +41,8 @@ def _usable_part(training: Cohort, other: Cohort) -> TestSet:
     if training.outcome.has_classes != outcome.has_classes:
         raise InputError("one of the two has classes, and the other `time` and `event`")
     if outcome.has_classes:
-        codes = {_spelling(label): code for code, label in enumerate(classes)}
-        truth = np.array([codes.get(_spelling(x), -1) for x in outcome.classes])[outcome.labels]
+        codes = {spelling(label): code for code, label in enumerate(classes)}
+        truth = np.array([codes.get(spelling(x), -1) for x in outcome.classes])[outcome.labels]
         if (truth < 0).all():
             raise InputError(
                 f"its classes {listing(outcome.classes)} are not {listing(classes)}; "
@@ -55,7 +55,7 @@ def _usable_part(training: Cohort, other: Cohort) -> TestSet:
     }
     if training.groups is not None and other.groups is not None:
         why = "share a group with training samples (if only by name, rename the groups)"
-        unusable[why] = np.isin([*map(_spelling, other.groups)], [*map(_spelling, training.groups)])
+        unusable[why] = np.isin([*map(spelling, other.groups)], [*map(spelling, training.groups)])
     notes = [
         f"Left out {left.sum()} sample(s) that {why}: {listing(other.samples[left], 20)}."
         for why, left in unusable.items()
@@ -72,10 +72,6 @@ def _usable_part(training: Cohort, other: Cohort) -> TestSet:
         )
     usable = replace(other, outcome=outcome).take(rows)
     return TestSet(usable, [*other.notes, *other.cautions, *usable.note_twins(), *notes])
-
-
-def _spelling(name: object) -> str:
-    return casefolded(as_text(name))
 
 
 def _repeated_samples(training: Cohort, other: Cohort) -> np.ndarray:

@@ -46,12 +46,8 @@ def exact_interval(correct: int, n: int) -> tuple[float, float]:
 def association_p(truth: np.ndarray, prediction: np.ndarray) -> float:
     """Fisher's one-sided exact test that one rule's calls on two classes go with the truth."""
     truth, prediction = truth[prediction != NO_CALL], prediction[prediction != NO_CALL]
-    n, n1, called, both = (
-        len(truth),
-        int(truth.sum()),
-        int(prediction.sum()),
-        int(truth @ prediction),
-    )
+    n, n1 = len(truth), int(truth.sum())
+    called, both = int(prediction.sum()), int(truth @ prediction)
 
     def log_ways(k: int) -> float:
         return -sum(lgamma(cell + 1) for cell in (k, n1 - k, called - k, n - n1 - called + k))

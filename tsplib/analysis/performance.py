@@ -10,6 +10,7 @@ from tsplib.analysis.measures import association_p, exact_interval, measure_repe
 from tsplib.data import clinical
 from tsplib.data.cohort import Cohort
 from tsplib.data.survival import Survival
+from tsplib.data.training import codes_or_zeros
 
 Row = dict[str, Any]
 _COUNTS = ("n", "events", "correct", "no_call")
@@ -19,11 +20,6 @@ def main_measure(tested: Cohort) -> str:
     return "balanced_accuracy" if tested.outcome.has_classes else "c_index"
 
 
-def _strata(calls: HeldOut, tested: Cohort) -> np.ndarray:
-    codes = tested.origin_codes()
-    return np.zeros(len(calls.sample), np.intp) if codes is None else codes[calls.sample]
-
-
 def measure(calls: HeldOut, tested: Cohort, independent: bool) -> Row:
     """Of one pass. `independent` calls are one rule's, on samples that share no group."""
     outcome = tested.outcome.take(calls.sample)
@@ -31,7 +27,7 @@ def measure(calls: HeldOut, tested: Cohort, independent: bool) -> Row:
         typed = {name: clinical.typed(name, tested.column(name)) for name in tested.clinical}
         columns = survival.covariates(typed, len(tested.samples))[calls.sample]
         risks = calls.scores[:, 1], calls.prediction
-        strata = _strata(calls, tested)
+        strata = codes_or_zeros(tested.origin_codes(), len(tested.samples))[calls.sample]
         return survival.measure_survival(
             outcome.time, outcome.labels, *risks, strata, columns, independent
         )

@@ -14,7 +14,7 @@ from tsplib.analysis.splits import Folds
 from tsplib.analysis.survival import concordance
 from tsplib.classifiers.method import Method
 from tsplib.data.survival import Survival
-from tsplib.data.training import Training
+from tsplib.data.training import Training, codes_or_zeros
 from tsplib.errors import InputError
 from tsplib.progress import progress
 
@@ -38,7 +38,7 @@ def evaluation_test(
             calls = cross_validate(method, data, folds)
         advance(1)
         if isinstance(outcome := data.outcome.take(calls.sample), Survival):
-            strata = 0 * calls.sample if data.cohorts is None else data.cohorts[calls.sample]
+            strata = codes_or_zeros(data.cohorts, len(data.labels))[calls.sample]
             return round(concordance(outcome.time, outcome.labels, calls.scores[:, 1], strata), 12)
         return round(balanced_accuracy(calls.truth, calls.prediction, len(data.classes)), 12)
 

@@ -9,7 +9,7 @@ import numpy as np
 from tsplib.classifiers.folds import group_strata
 from tsplib.data.cohort import Cohort
 from tsplib.data.outcome import Outcome
-from tsplib.data.training import Training
+from tsplib.data.training import Training, codes_or_zeros
 
 
 class Units(NamedTuple):
@@ -33,7 +33,7 @@ def shuffles(
     within a cohort and a stratum, a group's being those of its first sample.
     """
     rng, kinds, groups = np.random.default_rng(seed), design.outcome.kinds, design.groups
-    strata = np.zeros(len(kinds), np.intp) if strata is None else strata
+    strata = codes_or_zeros(strata, len(kinds))
     if design.cohorts is not None:
         strata = strata * (design.cohorts.max() + 1) + design.cohorts
     units, own_kind = group_strata(kinds, groups)

@@ -44,35 +44,23 @@ class Trials:
             own_test = (
                 self.internal_tests[name].test(calls) if name in self.internal_tests else None
             )
-            if name != "cohort":
+            if name == "cohort":
+                yield self._by_cohort(calls, folds.names, choices, own_test)
+            else:
                 yield _evaluated(name, calls, self.cohort, folds.names, choices, own_test)
-                continue
-            parts = [
-                _evaluated(
-                    name,
-                    calls.part(calls.fold == fold),
-                    self.cohort,
-                    folds.names,
-                    [],
-                    test_set=str(left),
-                )
-                for fold, left in enumerate(folds.names)
-            ]
-            passes = [part.passes[0] for part in parts]
-            measures = combine(passes, calls, self.cohort, independent=False)
-            measures["test_set_p_value"] = own_test and own_test.p_value
-            yield Evaluated(
-                name,
-                calls,
-                self.cohort,
-                folds.names,
-                choices,
-                passes,
-                measures,
-                MEAN,
-                own_test,
-                parts=parts,
-            )
+
+    def _by_cohort(
+        self, calls: HeldOut, names: Sequence[str], choices: list[Choice], own_test: OwnTest | None
+    ) -> Evaluated:
+        parts = [
+            _evaluated("cohort", calls.part(calls.fold == fold), self.cohort, names, test_set=name)
+            for fold, name in enumerate(map(str, names))
+        ]
+        passes = [part.passes[0] for part in parts]
+        measures = combine(passes, calls, self.cohort, independent=False)
+        measures["test_set_p_value"] = own_test and own_test.p_value
+        whole = calls, self.cohort, names, choices, passes, measures
+        return Evaluated("cohort", *whole, test_set=MEAN, own_test=own_test, parts=parts)
 
     def external(self, model: Model, notes: list[str]) -> Iterator[Evaluated]:
         for name, test_set in self.test_sets.items():
@@ -101,7 +89,7 @@ def _evaluated(
     calls: HeldOut,
     tested: Cohort,
     fold_names: Sequence[str],
-    choices: Sequence[Choice],
+    choices: Sequence[Choice] = (),
     own_test: OwnTest | None = None,
     **rest: Any,
 ) -> Evaluated:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsplib.data.training import Training
+from tsplib.data.training import Training, codes_or_zeros
 from tsplib.errors import InputError
 
 
@@ -37,7 +37,7 @@ def contrasts(
         labels -= 1
         return Contrasts(labels)
     counts = masks * (1.0 if data.weights is None else data.weights)
-    cohorts = np.zeros(len(data.labels), np.intp) if data.cohorts is None else data.cohorts
+    cohorts = codes_or_zeros(data.cohorts, len(data.labels))
     weights = data.outcome.weights(target, orders, counts, cohorts)
     weights /= np.maximum(weights.clip(0).sum(axis=1, keepdims=True), 1e-300)
     return Contrasts(np.where(weights == 0, -1, weights > 0).astype(np.int8), weights, shuffled)

@@ -47,9 +47,12 @@ class KTSP(Narrowing, Method):
     def leading_pairs(self) -> int:
         return int(self.max_k if self.k == "auto" else self.k)
 
+    @property
+    def _size(self) -> str:
+        return f"up to {self.k}" if self.k != "auto" else f"an odd number of at most {self.max_k}"
+
     def description(self) -> str:
-        size = f"up to {self.k}" if self.k != "auto" else f"an odd number of at most {self.max_k}"
-        return f"a vote of {size} disjoint top-scoring pairs for each class against the rest"
+        return f"a vote of {self._size} disjoint top-scoring pairs for each class against the rest"
 
     def pair_search(self) -> PairSearch:
         return PairSearch(**self.narrowing(), panel=True)

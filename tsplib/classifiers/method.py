@@ -68,9 +68,8 @@ class Method(ABC):
     def notes(self, data: Training, rule: Rule) -> list[str]:
         search, pooled = self.pair_search(), self.pools and data.cohorts is not None
         said = [*(search.notes(data) if search else ()), rule.remark()]
-        said += [
-            "It pools the cohorts, so it may learn a difference between laboratories."
-        ] * pooled
+        if pooled:
+            said.append("It pools the cohorts, so it may learn a difference between laboratories.")
         return list(filter(None, said))
 
     def deals_folds(self) -> bool:

@@ -24,15 +24,11 @@ class Risk(Rule):
     kind: Literal["risk"] = "risk"
 
     def sentences(self, name: Naming, classes: Sequence[Label]) -> tuple[str, str]:
-        most, example = (
-            int(self.cut * len(self.pairs) + 1e-9),
-            Votes(self.pairs).sentences(name, classes),
-        )
-        if len(self.pairs) == 1:
-            return example
-        return example[
-            0
-        ], f"Call high risk if over {most} of {len(self.pairs)} gene pairs vote for it."
+        example, rule = Votes(self.pairs).sentences(name, classes)
+        if (count := len(self.pairs)) > 1:
+            most = int(self.cut * count + 1e-9)
+            rule = f"Call high risk if over {most} of {count} gene pairs vote for it."
+        return example, rule
 
     def by_hand(self, name: Naming, classes: Sequence[Label]) -> list[str]:
         return [
@@ -80,8 +76,7 @@ class Prognosis(KTSP):
         return spec
 
     def description(self) -> str:
-        size = f"up to {self.k}" if self.k != "auto" else f"an odd number of at most {self.max_k}"
-        return f"a vote of {size} disjoint gene pairs with the largest log-rank scores"
+        return f"a vote of {self._size} disjoint gene pairs with the largest log-rank scores"
 
     def curves(
         self, calls: Calls, truth: np.ndarray, rule: Rule, data: Training

@@ -233,7 +233,6 @@ class Stepwise(FoldMethod):
     def _expression_proximity(self, data: Training, mask: np.ndarray) -> np.ndarray:
         """On within-sample ranks in id order, so that neither scale nor row order matters."""
         ranks = data.ranks.doubled[np.ix_(data.id_order, mask)].T.astype(np.float32)
-        leaves = flatten(grow(ranks, data.labels[mask], self.n_trees, self.random_state)).leaves(
-            ranks
-        )
+        forest = grow(ranks, data.labels[mask], self.n_trees, self.random_state)
+        leaves = flatten(forest).leaves(ranks)
         return reclassification.proximity(leaves, leaves)

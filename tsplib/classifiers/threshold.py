@@ -96,9 +96,8 @@ def isotonic_steps(x: np.ndarray, labels: np.ndarray, rising: bool) -> tuple[np.
     starts = fit.blocks[:-1]
     # From the counts, so that a half is exactly a half.
     ones = np.add.reduceat(np.bincount(which, labels), starts)
-    return between(values[starts[1:] - 1], values[starts[1:]]), ones / np.add.reduceat(
-        counts, starts
-    )
+    steps = between(values[starts[1:] - 1], values[starts[1:]])
+    return steps, ones / np.add.reduceat(counts, starts)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -119,9 +119,8 @@ class PairTree(Narrowing, FoldMethod):
         # Rounded, so that the order of summation settles no tie.
         totals = ((weights * masks) @ np.eye(len(data.classes))[data.labels]).round(12)
         shares = (totals / totals.sum(axis=1, keepdims=True)).tolist()
-        firsts = (masks & (totals == totals.max(axis=1, keepdims=True))[:, data.labels]).argmax(
-            axis=1
-        )
+        leading = (totals == totals.max(axis=1, keepdims=True))[:, data.labels]
+        firsts = (masks & leading).argmax(axis=1)
         nodes = [
             Node(data.classes[data.labels[i]], row) for i, row in zip(firsts, shares, strict=True)
         ]

@@ -116,10 +116,8 @@ class Votes(Rule):
         )
 
     def recut(self, calls: Calls, offsets: np.ndarray) -> Calls:
-        moved, sure = (
-            super().recut(calls, offsets),
-            reaches_margin(calls.scores - offsets, self.margin),
-        )
+        moved = super().recut(calls, offsets)
+        sure = reaches_margin(calls.scores - offsets, self.margin)
         return replace(moved, prediction=np.where(sure, moved.prediction, NO_CALL))
 
     def tally(self, classes: Sequence[Label]) -> Tally:

@@ -46,6 +46,11 @@ def as_text(value: object) -> str:
     return "" if value is None else " ".join(tidy(str(value)).replace("\t", " ").splitlines())
 
 
+def spelling(value: object) -> str:
+    """The form in which labels that mean the same are equal, whatever their type or case."""
+    return casefolded(as_text(value))
+
+
 def matching(pattern: str, ids: Iterable[str]) -> set[str]:
     """The ids that match as a whole. One search of them all is far faster than one of each."""
     return {found[1] for found in re.finditer(rf"\n({pattern})(?=\n)", "\n".join(["", *ids, ""]))}

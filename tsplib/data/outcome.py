@@ -35,6 +35,10 @@ class Outcome:
     def classes(self) -> list[Label]:
         return [x.item() if isinstance(x, np.generic) else x for x in self.names.tolist()]
 
+    def targets(self) -> range:
+        """The classes that are set against the rest: one of two, or each of many."""
+        return range(1 if len(self.names) == 2 else 0, len(self.names))
+
     def columns(self) -> dict[str, np.ndarray]:
         """As a table of calls shows it."""
         return {"truth": self.names[self.labels]}

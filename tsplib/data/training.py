@@ -105,8 +105,7 @@ class Training:
         return other
 
     def targets(self) -> range:
-        """The classes that are set against the rest: one of two, or each of many."""
-        return range(1 if len(self.classes) == 2 else 0, len(self.classes))
+        return self.outcome.targets()
 
     def everyone(self) -> np.ndarray:
         """The masks of a plain fit: one, holding all samples."""
@@ -117,3 +116,8 @@ def encode(values: Sequence[Any]) -> np.ndarray:
     """Integer codes in order of first appearance, so that no code depends on a name."""
     codes: dict[Any, int] = {}
     return np.array([codes.setdefault(value, len(codes)) for value in values], np.intp)
+
+
+def codes_or_zeros(codes: np.ndarray | None, count: int) -> np.ndarray:
+    """Where there are no cohorts or strata, all samples are in one."""
+    return np.zeros(count, np.intp) if codes is None else codes

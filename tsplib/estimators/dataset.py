@@ -10,14 +10,8 @@ import pandas as pd
 from tsplib.data.cells import as_text, repeated
 from tsplib.data.cohort import Cohort
 from tsplib.errors import InputError, listing
-from tsplib.estimators.inputs import (
-    as_frame,
-    is_positions,
-    per_sample,
-    read_annotations,
-    read_features,
-    survival_columns,
-)
+from tsplib.estimators.inputs import as_frame, is_positions, read_features
+from tsplib.estimators.labels import per_sample, read_annotations, survival_columns
 from tsplib.io.ingest import labelled_cohort
 from tsplib.io.records import Matrix, Sheet
 
@@ -26,9 +20,8 @@ def read_dataset(
     X: Any, annotations: Any, settings: Mapping[str, Any], y: Any, **given: Any
 ) -> Cohort:
     """y, and each of `given`, is the name of a column or else that column's values."""
-    given |= dict(zip(("time", "event"), survival_columns(y).values(), strict=False)) or {
-        "label": y
-    }
+    survival = survival_columns(y).values()
+    given |= dict(zip(("time", "event"), survival, strict=True)) if survival else {"label": y}
     frame, clinical = as_frame(X), settings.get("clinical", ())
     features = read_features(X, [name for name in clinical if frame is not None and name in frame])
     ids, named = features.index.to_flat_index(), not is_positions(features.columns)

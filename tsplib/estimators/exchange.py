@@ -2,12 +2,11 @@
 
 from typing import Any, NoReturn
 
-from sklearn.utils.validation import check_is_fitted
-
 from tsplib.errors import InputError, log
-from tsplib.estimators.base import Classifier, Predictor
+from tsplib.estimators.base import Predictor, fitted_predictor
+from tsplib.estimators.classifier import Classifier
 from tsplib.estimators.docstrings import documented
-from tsplib.estimators.inputs import per_sample
+from tsplib.estimators.labels import per_sample
 from tsplib.estimators.storage import estimator_of
 from tsplib.files import StrPath
 from tsplib.models.export import export
@@ -64,7 +63,7 @@ def calibrate(
     >>> "probability" in local.calls(X)
     True
     """
-    applied, index = _fitted(estimator)._apply(X)
+    applied, index = fitted_predictor(estimator)._apply(X)
     labels = [] if applied.model.is_survival else per_sample(y, index, "y", gaps=True).tolist()
     model, notes = applied.calibrated(labels, sensitivity)
     for note in notes:
@@ -114,12 +113,5 @@ def export_model(estimator: Predictor, path: StrPath) -> None:
     {data}
     >>> tsplib.export_model(tsplib.KTSPClassifier().fit(X, y), "panel.R")
     """
-    for note in export(_fitted(estimator).model_, path):
+    for note in export(fitted_predictor(estimator).model_, path):
         log.info(note)
-
-
-def _fitted(estimator: Any) -> Predictor:
-    if not isinstance(estimator, Predictor):
-        raise InputError(f"the first argument must be a tsplib classifier, not {estimator!r}")
-    check_is_fitted(estimator, "model_")
-    return estimator

@@ -5,7 +5,7 @@ from typing import Any
 from tsplib.classifiers.margin import Margin
 from tsplib.classifiers.threshold import OneGene
 from tsplib.data.genes import Gene
-from tsplib.estimators.base import Classifier
+from tsplib.estimators.classifier import Classifier
 from tsplib.estimators.docstrings import documented
 
 

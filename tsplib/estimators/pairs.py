@@ -8,7 +8,7 @@ from tsplib.classifiers.ktsp import KTSP
 from tsplib.classifiers.tree import PairTree
 from tsplib.classifiers.tsp import TSP
 from tsplib.data.genes import Gene
-from tsplib.estimators.base import Classifier
+from tsplib.estimators.classifier import Classifier
 from tsplib.estimators.docstrings import documented
 
 Genes = Sequence[Gene] | None

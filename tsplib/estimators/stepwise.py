@@ -7,7 +7,7 @@ from tsplib.classifiers.registry import build_method
 from tsplib.classifiers.stepwise import Stepwise
 from tsplib.data.genes import Gene
 from tsplib.errors import InputError
-from tsplib.estimators.base import Classifier
+from tsplib.estimators.classifier import Classifier
 from tsplib.estimators.docstrings import documented
 from tsplib.estimators.inputs import as_frame
 from tsplib.models.model import Model

@@ -2,12 +2,9 @@
 
 from typing import Any
 
-from sklearn.utils.validation import check_is_fitted
-
 import tsplib
 from tsplib.classifiers.registry import build_method
-from tsplib.errors import InputError
-from tsplib.estimators.base import Predictor
+from tsplib.estimators.base import Predictor, fitted_predictor
 from tsplib.estimators.docstrings import documented
 from tsplib.files import StrPath
 from tsplib.models.json_file import read_model, write_model
@@ -30,12 +27,7 @@ def save_model(estimator: Predictor, path: StrPath) -> None:
     {data}
     >>> tsplib.save_model(tsplib.KTSPClassifier().fit(X, y), "panel.json")
     """
-    if not isinstance(estimator, Predictor):
-        raise InputError(
-            f"save_model(classifier, path) takes a tsplib classifier, not {estimator!r}"
-        )
-    check_is_fitted(estimator, "model_")
-    write_model(estimator.model_, path)
+    write_model(fitted_predictor(estimator).model_, path)
 
 
 @documented

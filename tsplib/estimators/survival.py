@@ -10,7 +10,7 @@ from tsplib.data.survival import read_survival
 from tsplib.errors import InputError
 from tsplib.estimators.base import Predictor
 from tsplib.estimators.docstrings import documented
-from tsplib.estimators.inputs import per_sample, survival_columns
+from tsplib.estimators.labels import per_sample, survival_columns
 from tsplib.estimators.pairs import Genes, Pairs
 
 

@@ -19,10 +19,12 @@ from tsplib.errors import InputError, naming, suggestion
 from tsplib.estimators.base import Predictor
 from tsplib.estimators.dataset import read_dataset
 from tsplib.estimators.docstrings import documented
-from tsplib.estimators.inputs import as_frame, survival_columns
+from tsplib.estimators.inputs import as_frame
+from tsplib.estimators.labels import survival_columns
 from tsplib.estimators.storage import estimator_of
 from tsplib.files import StrPath
-from tsplib.settings.config import Config, check_config, dataset_config
+from tsplib.settings.config import check_config, dataset_config
+from tsplib.settings.datasets import Config
 from tsplib.settings.lists import with_lists
 from tsplib.shards import WHOLE
 from tsplib.studies.by_name import run_study

@@ -11,12 +11,13 @@ import yaml
 from tsplib.data.cells import plural
 from tsplib.errors import listing
 from tsplib.files import StrPath
+from tsplib.io.aligning import align, possible_ids
 from tsplib.io.labels import merge_spellings, without_gaps
 from tsplib.io.matrix import read_matrix
 from tsplib.io.measures import MeasureError
 from tsplib.io.paths import Source
 from tsplib.io.records import Matrix, Sheet
-from tsplib.io.sheet import align, possible_ids, read_sheet
+from tsplib.io.sheet import read_sheet
 
 _MOST_CLASSES = 20
 

@@ -9,16 +9,18 @@ import numpy as np
 from tsplib.data import gaps
 from tsplib.data.cells import counted
 from tsplib.data.cohort import Cohort
-from tsplib.data.joining import fit_to_combine, join
+from tsplib.data.compatibility import fit_to_combine
+from tsplib.data.joining import join
 from tsplib.data.outcome import Outcome
 from tsplib.data.survival import Survival, read_survival, require_events
 from tsplib.errors import InputError, listing, naming
 from tsplib.files import StrPath
 from tsplib.io import labels
+from tsplib.io.aligning import align, possible_ids
 from tsplib.io.matrix import read_matrix
 from tsplib.io.records import Matrix, Sheet
 from tsplib.io.sample_ids import patients_of
-from tsplib.io.sheet import align, find_column, own_sheet, possible_ids, read_sheet, require_column
+from tsplib.io.sheet import find_column, own_sheet, read_sheet, require_column
 from tsplib.io.source import reading
 
 READING = ("layer", "samples_in", "measure", "long", "scale", "gene_map")

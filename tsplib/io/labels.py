@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tsplib.data.cells import as_text, casefolded, is_gap, repeated
+from tsplib.data.cells import as_text, casefolded, is_gap, repeated, spelling
 from tsplib.errors import InputError, listing
 from tsplib.io.sample_ids import match_samples
 
@@ -66,7 +66,7 @@ def note_lookalikes(cells: Cells) -> list[str]:
 
 def spellings_of(wanted: object, labels: Sequence[str], setting: str) -> list[str]:
     """The labels that a setting means. YAML turns `yes` into True and `+1` into 1."""
-    found = [label for label in labels if casefolded(label) == casefolded(as_text(wanted))]
+    found = [label for label in labels if casefolded(label) == spelling(wanted)]
     if isinstance(wanted, bool):
         found = [label for label in labels if casefolded(label) in _YAML_WORDS[wanted]]
     elif isinstance(wanted, int | float) and not found:
@@ -99,9 +99,8 @@ def choose_classes(
     changes = [
         f"{label!r} to {naming[label]!r}" for label in labels if naming.get(label, label) != label
     ]
-    return [naming.get(cell) for cell in cells], [
-        f"Renamed {', '.join(changes)}."
-    ] if changes else []
+    notes = [f"Renamed {', '.join(changes)}."] if changes else []
+    return [naming.get(cell) for cell in cells], notes
 
 
 def positive_class(labels: Sequence[str], wanted: object) -> str | None:
@@ -122,7 +121,7 @@ def positive_class(labels: Sequence[str], wanted: object) -> str | None:
 def read_split(cells: Any, samples: Sequence[str], column: str) -> np.ndarray:
     """Whether each sample is in the test set."""
     for sample, cell in zip(samples, cells, strict=True):
-        if casefolded(as_text(cell)) not in _IS_TEST:
+        if spelling(cell) not in _IS_TEST:
             raise InputError(
                 f"column {column!r} must say train or test, but has {cell or ''!r} for {sample!r}"
             )

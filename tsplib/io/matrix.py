@@ -1,11 +1,9 @@
 """Any expression file, or set of files, as a matrix of samples x genes."""
 
-import logging
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,10 +13,8 @@ from tsplib.files import StrPath
 from tsplib.io import gene_rows, orientation, paths, tools
 from tsplib.io.headings import key
 from tsplib.io.records import Grid, Hints, Matrix, with_ids
+from tsplib.io.scaling import note_scaling
 from tsplib.io.source import kind_of, reading
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def read_matrix(
@@ -66,73 +62,6 @@ def read_matrix(
     grid = stack(files, _read_grid, hints)
     with reading(path):
         return _as_matrix(path, grid, hints, gene_map)
-
-
-class _Shared(dict[str, Any]):
-    """pandas copies a frame's attrs deeply in every operation."""
-
-    def __deepcopy__(self, memo: object) -> "_Shared":
-        return self
-
-
-def read_expression(
-    path: paths.Source,
-    *,
-    measure: str | None = None,
-    long: Sequence[str] | None = None,
-    scale: str | None = None,
-    gene_map: StrPath | None = None,
-    layer: str | None = None,
-    samples_in: str | None = None,
-    **known: Any,
-) -> "pd.DataFrame":
-    """Read expression values from a file, or from a file for each sample.
-
-    Parameters
-    ----------
-    path : str, path or list of them
-        A file, a glob or a folder.
-    measure : str, optional
-        Which of a sample's measures to read, such as "TPM" or "LFQ intensity".
-    long : pair of str, optional
-        The columns of samples and of genes, in a table with a row for each of both.
-    scale : {"ct"}, optional
-        Read -Ct, and "Undetermined" as below every measured value.
-    gene_map : str or path, optional
-        A table of gene ids: two columns, a GEO platform, HGNC's table or a GTF.
-    layer : str, optional
-        An h5ad layer, an R assay or list element, or a worksheet.
-    samples_in : {"rows", "columns"}, optional
-        The side of the table that holds the samples.
-    **known : list of str
-        `known_samples` and `known_genes` are surely such; `annotations` are neither.
-
-    Returns
-    -------
-    pandas.DataFrame
-        Samples x genes, in the file's order, with NaN where missing. Where they are known,
-        `attrs` holds the genes' "aliases" and "symbols", the "measure" and the "scale". What was
-        dropped, merged or renamed goes to the "tsplib" logger.
-
-    Examples
-    --------
-    >>> import pathlib, tsplib
-    >>> _ = pathlib.Path("S1.tsv").write_text("gene,TPM,count\\nTP53,1.5,30\\nMYC,4,20\\n")
-    >>> tsplib.read_expression("S1.tsv", measure="TPM").loc["S1"].to_dict()
-    {'TP53': 1.5, 'MYC': 4.0}
-    """
-    import pandas as pd
-
-    known |= {"layer": layer, "samples_in": samples_in, "gene_map": gene_map}
-    matrix = read_matrix(path, measure=measure, long=long, scale=scale, **known)
-    for note in matrix.notes:
-        logging.getLogger("tsplib").info(note)
-    index, columns = pd.Index(matrix.samples, name="sample"), pd.Index(matrix.genes, name="gene")
-    frame = pd.DataFrame(matrix.values, index=index, columns=columns, copy=False)
-    attrs = {"aliases": _Shared(matrix.aliases), "symbols": _Shared(matrix.gene_names)}
-    read_as = {"measure": matrix.measure, "scale": scale}
-    frame.attrs = {name: it for name, it in {**attrs, **read_as}.items() if it}
-    return frame
 
 
 def _read_grid(path: str, hints: Hints) -> Grid:
@@ -190,7 +119,7 @@ def _as_matrix(path: str, grid: Grid, hints: Hints, gene_map: StrPath | None) ->
         gene_names={g: name for g in described if (name := other.symbols.get(g)) and name != g},
         sheet=with_ids(path, samples, grid.column_fields) if grid.column_fields else None,
         format=grid.format,
-        notes=[f"{path}: {note}" for note in notes + gene_rows.note_scaling(values, genes)],
+        notes=[f"{path}: {note}" for note in notes + note_scaling(values, genes)],
         measure=grid.layout.measure,
         measures=grid.layout.measures,
         scale="ct" if hints.is_ct else None,

@@ -79,9 +79,8 @@ def _parse_lines(cells: str) -> np.ndarray:
     known, numbers = column.buffers()
     values = np.frombuffer(numbers, np.float64, len(column)).copy()
     if column.null_count:
-        values[
-            np.unpackbits(np.frombuffer(known, np.uint8), count=len(column), bitorder="little") == 0
-        ] = np.nan
+        flags = np.unpackbits(np.frombuffer(known, np.uint8), count=len(column), bitorder="little")
+        values[flags == 0] = np.nan
     return values
 
 

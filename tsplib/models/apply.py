@@ -9,7 +9,7 @@ import numpy as np
 
 from tsplib.classifiers.rule import NO_CALL, Calls
 from tsplib.classifiers.votes import compare
-from tsplib.data.cells import as_text, casefolded, is_gap
+from tsplib.data.cells import is_gap, spelling
 from tsplib.data.genes import (
     Columns,
     Gene,
@@ -72,8 +72,8 @@ class Applied:
         """The model with its cut and probability set by these samples. None is no label."""
         if self.model.is_survival:
             raise InputError("only a model of classes can be calibrated, not one of survival")
-        codes = {casefolded(as_text(name)): code for code, name in enumerate(self.model.classes)}
-        texts = [casefolded(as_text(label)) for label in labels]
+        codes = {spelling(name): code for code, name in enumerate(self.model.classes)}
+        texts = [spelling(label) for label in labels]
         truth = np.array([codes.get(text, -1) for text in texts])
         notes, known = [], truth >= 0
         if others := sorted({text for text in texts if not is_gap(text)} - set(codes)):
@@ -104,10 +104,8 @@ class Applied:
 def locate_genes(model: Model, available: Sequence[Gene], aliases: Ids) -> Columns:
     if model.layout and not model.layout.named:
         raise InputError("the model was fitted on an array, so its genes have no ids to match")
-    columns, needed = (
-        match_genes(model.genes(), available, model.aliases, aliases),
-        model.rule.genes(),
-    )
+    columns = match_genes(model.genes(), available, model.aliases, aliases)
+    needed = model.rule.genes()
     # With clinical columns and no genes, nobody has been profiled yet.
     if not any(columns[: len(needed)]) and (available or not model.rule.clinical_columns()):
         require_genes(needed, available, model.aliases, aliases)

@@ -77,9 +77,8 @@ def calibrate_locally(
 ) -> tuple[Calibration, list[str]]:
     """Each cut lies midway between the mean scores of a class and of the rest."""
     scored = ~np.isnan(scores[:, 0])
-    notes = [f"{np.count_nonzero(~scored)} sample(s) got no call, and were left out"] * (
-        not scored.all()
-    )
+    left_out = np.count_nonzero(~scored)
+    notes = [f"{left_out} sample(s) got no call, and were left out"] if left_out else []
     scores, truth = scores[scored], truth[scored]
     members = truth == np.arange(len(classes))[:, None]
     if lacking := [name for name, own in zip(classes, members, strict=True) if own.sum() < 2]:

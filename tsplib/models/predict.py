@@ -5,10 +5,11 @@ from typing import Any
 
 from tsplib.errors import naming
 from tsplib.files import StrPath
+from tsplib.io.aligning import align, possible_ids
 from tsplib.io.ingest import clinical_columns, label_column
 from tsplib.io.matrix import read_matrix
 from tsplib.io.records import Matrix
-from tsplib.io.sheet import align, possible_ids, read_sheet
+from tsplib.io.sheet import read_sheet
 from tsplib.models.apply import Applied, ambiguity, apply_model, locate_genes
 from tsplib.models.model import Model
 from tsplib.models.safeguards import REVERSED

@@ -18,7 +18,8 @@ from tsplib.pipeline.resources import Resources
 from tsplib.pipeline.terminal import follow_run
 from tsplib.pipeline.user_files import UserFiles, with_files
 from tsplib.report.results_folder import FOLDERS
-from tsplib.settings.config import Config, check_config, dataset_config
+from tsplib.settings.config import check_config, dataset_config
+from tsplib.settings.datasets import Config
 from tsplib.settings.lists import list_files
 
 _NOT_FOR_READING = ("classifiers", "evaluations", "loo_optional", "test_on", "compare_with_paper")
@@ -52,10 +53,8 @@ class Plan:
         self.source, self.report_source = source_hash(False), source_hash(with_report=True)
         self.simulated = [name for name, dataset in self.datasets.items() if "simulate" in dataset]
         self.published = ["report.html", *self.files, *FOLDERS * stored]
-        self.markers, self.user_files = (
-            Markers(self.results),
-            UserFiles(as_module or stored, prefix),
-        )
+        self.markers = Markers(self.results)
+        self.user_files = UserFiles(as_module or stored, prefix)
         self.resources = Resources(
             self.datasets, lambda name: self._work(name, "cohort.pkl"), self.user_files.of_dataset
         )

@@ -44,9 +44,8 @@ def _write_keys(rows: np.ndarray, position_bits: int, keys: np.ndarray) -> None:
             needed += 1
         used = min(needed, free)
         for position in range(len(rows)):
-            keys[position] = keys[position] << used | (rows[position, column] - low) >> (
-                needed - used
-            )
+            leading = (rows[position, column] - low) >> (needed - used)
+            keys[position] = keys[position] << used | leading
         free -= used
         if free == 0:
             break

@@ -62,9 +62,8 @@ def changes(labels: np.ndarray, base: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 def by_class(task: np.ndarray, label: np.ndarray, total: int) -> np.ndarray:
     """Class x task: the number of entries with that label."""
-    return np.bincount((label + 1).astype(np.intp) * total + task, minlength=3 * total).reshape(
-        3, total
-    )[1:]
+    cells = (label + 1).astype(np.intp) * total + task
+    return np.bincount(cells, minlength=3 * total).reshape(3, total)[1:]
 
 
 def _score_terms(sizes: np.ndarray, weights: tuple[int, int] | None) -> np.ndarray:

@@ -107,9 +107,8 @@ def _by_value(rounded: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def _by_digit(weights: np.ndarray, n_digits: int) -> tuple[np.ndarray, ...]:
     """Equal steps up from the lowest weight: an entry for that, and one for each binary digit."""
     lowest = np.floor(weights.min(axis=1, keepdims=True)).astype(np.int64)
-    step = np.ceil((weights.max(axis=1, keepdims=True) - lowest) / (2**n_digits - 1)).astype(
-        np.int64
-    )
+    highest = weights.max(axis=1, keepdims=True)
+    step = np.ceil((highest - lowest) / (2**n_digits - 1)).astype(np.int64)
     steps = np.rint((weights - lowest) / step).astype(np.int64)
     digits = [np.ones(steps.shape, bool), *(steps >> digit & 1 > 0 for digit in range(n_digits))]
     masks = np.stack([pack_bits(marked) for marked in digits], axis=2)

@@ -1,0 +1,116 @@
+"""What the estimators that call classes share."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
+
+from tsplib.classifiers.rule import NO_CALL, Calls
+from tsplib.estimators.base import Predictor
+from tsplib.estimators.docstrings import documented
+from tsplib.estimators.labels import per_sample
+from tsplib.estimators.scikit_learn import is_scoring
+
+
+class Classifier(ClassifierMixin, Predictor):
+    @documented
+    def predict(self, X: Any) -> np.ndarray:
+        """Call each sample.
+
+        Parameters
+        ----------
+        {X}
+
+        Returns
+        -------
+        numpy.ndarray
+            The labels, with None (NaN among numbers) for no call; `calls` says why. A scorer of
+            scikit-learn counts no call as wrong.
+        """
+        prediction = self._apply(X)[0].calls.prediction
+        labels = self.classes_[np.argsort(self._class_order())]
+        if (prediction == NO_CALL).any() and is_scoring():
+            unknown = labels.min() - 1.0 if labels.dtype.kind in "biuf" else f"not {max(labels)}?"
+            labels = np.array([*labels, unknown])
+        elif (prediction == NO_CALL).any():
+            labels = np.array([*labels, None], float if labels.dtype.kind in "iuf" else object)
+        return labels[prediction]
+
+    @documented
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Probabilities, where the model has them; else its scores, which are not calibrated.
+
+        Parameters
+        ----------
+        {X}
+
+        Returns
+        -------
+        numpy.ndarray of shape (n_samples, n_classes)
+            In the order of `classes_`.
+        """
+        calls, calibration = self._apply(X)[0].calls, self.model_.calibration
+        if calibration is None:
+            return self._shares(calls)
+        shares = calibration.probabilities(np.nan_to_num(calls.scores, nan=1 / len(self.classes_)))
+        return shares[:, self._class_order()]
+
+    def _shares(self, calls: Calls) -> np.ndarray:
+        scores = np.nan_to_num(calls.scores)
+        scores[scores.sum(axis=1) == 0] = 1
+        # The highest probability must be the call, however the rule broke a tie.
+        rows = np.flatnonzero(calls.prediction != NO_CALL)
+        tied = rows[(scores[rows] == scores[rows].max(axis=1, keepdims=True)).sum(axis=1) > 1]
+        scores[tied, calls.prediction[tied]] += 1e-12
+        return (scores / scores.sum(axis=1, keepdims=True))[:, self._class_order()]
+
+    @documented
+    def decision_function(self, X: Any) -> np.ndarray:
+        """For two classes, above 0 for `classes_[1]`; else each class's score.
+
+        Parameters
+        ----------
+        {X}
+
+        Returns
+        -------
+        numpy.ndarray
+        """
+        calls, calibration = self._apply(X)[0].calls, self.model_.calibration
+        shares = self._shares(calls)
+        if calibration and calibration.offsets:
+            shares = np.nan_to_num(calls.scores - calibration.offsets)[:, self._class_order()]
+        return shares[:, 1] - shares[:, 0] if shares.shape[1] == 2 else shares
+
+    @documented
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy; a sample without a call counts as wrong.
+
+        Parameters
+        ----------
+        {X}
+        {y}
+        sample_weight : array-like of shape (n_samples,), optional
+            Joined to X as y is.
+
+        Returns
+        -------
+        float
+        """
+        applied, index = self._apply(X)
+        called = np.array([*self.model_.classes, None], object)[applied.calls.prediction]
+        if sample_weight is not None:
+            sample_weight = per_sample(sample_weight, index, "sample_weight")
+        return float(np.average(called == per_sample(y, index, "y"), weights=sample_weight))
+
+    def _class_order(self) -> list[int]:
+        """The model's position of each of `classes_`; its positive class need not sort last."""
+        classes = self.model_.classes
+        return sorted(range(len(classes)), key=classes.__getitem__)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = not getattr(self.method_type, "two_classes_only", False)
+        tags.classifier_tags.poor_score = True  # on two features, which make one pair
+        return tags
