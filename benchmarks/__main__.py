@@ -4,13 +4,13 @@ import platform
 import re
 from pathlib import Path
 
-from benchmarks import accuracy, features, fits, readers, scale, travel, verdicts, waiting
+from benchmarks import accuracy, features, fits, formats, readers, scale, travel, verdicts, waiting
 from benchmarks.cohorts import public_folder
 from tsplib.parallel import thread_count
 
 PARTS = {
     part.__name__.removeprefix("benchmarks."): part
-    for part in (waiting, fits, scale, features, readers, accuracy, travel, verdicts)
+    for part in (waiting, fits, scale, features, formats, readers, accuracy, travel, verdicts)
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Prints Markdown tables.")

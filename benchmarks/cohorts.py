@@ -36,6 +36,17 @@ def simulated(kind, genes, samples, seed=0):
     return pd.DataFrame(X, index, ids, copy=False), labels
 
 
+def annotated(y):
+    """A sheet with an age, three cohorts, a batch that goes with the label, and survival."""
+    rng, codes = np.random.default_rng(0), y.factorize()[0]
+    columns = {"label": y, "age": rng.integers(30, 90, len(y))}
+    columns["origin"] = "lab" + (y.groupby(y).cumcount() % 3).astype(str)
+    columns["processed"] = np.where(rng.random(len(y)) < 0.75, codes % 2, 1 - codes % 2)
+    columns["time"] = rng.exponential(10 + 20 * (codes % 2)).round(1) + 0.1
+    columns["event"] = (rng.random(len(y)) < 0.7).astype(int)
+    return pd.DataFrame(columns).rename_axis("sample")
+
+
 def public_folder(name):
     folder = os.environ.get("TSPLIB_TEST_DATA")
     return Path(folder).resolve() / "data" / name if folder else None
@@ -56,8 +67,7 @@ def write_files(X, y, folder):
     pyarrow.csv.write_csv(
         pa.table(columns), entry["expression"], pa.csv.WriteOptions(delimiter="\t")
     )
-    ages = np.random.default_rng(0).integers(30, 90, len(y))
-    pd.DataFrame({"label": y, "age": ages}).rename_axis("sample").to_csv(entry["samples"], sep="\t")
+    annotated(y).to_csv(entry["samples"], sep="\t")
     return entry
 
 

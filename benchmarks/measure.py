@@ -61,14 +61,22 @@ def command(*arguments, folder=None):
     return Cost(time.perf_counter() - started, int(done.stdout) * 1024 / 1e6)
 
 
-def workflow(folder, **config):
+def workflow(folder, *flags, **config):
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    return command("tsplib", "run", "config.yaml", "--forceall", folder=folder)
+    return command("tsplib", "run", "config.yaml", "--forceall", *flags, folder=folder)
 
 
 def job_seconds(path):
     """From a job's Snakemake benchmark file."""
     return float(path.read_text().splitlines()[1].split()[0])
+
+
+def grid(measure, shapes):
+    """A table with a column of `measure`'s costs for each shape of input."""
+    columns = [afresh(measure, *shape) for shape in shapes]
+    table("", *(f"{kind} {genes:,} x {samples:,}" for kind, genes, samples in shapes))
+    for name in columns[0]:
+        row(name, *(column[name] or "" for column in columns))
 
 
 def table(*headings):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measure import Cost, afresh, row, table, timed
-from tsplib.io.matrix import read_expression
+from tsplib.io.frames import read_expression
 
 GENES = 60_000
 

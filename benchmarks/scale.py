@@ -13,7 +13,8 @@ from benchmarks.fits import first_fit
 from benchmarks.measure import afresh, duration, row, table, timed, workflow
 from tsplib import KTSPClassifier, TSPClassifier, cross_predict, read_expression, use_threads
 from tsplib.classifiers.tsp import TSP
-from tsplib.estimators.inputs import read_cohort, read_features
+from tsplib.estimators.inputs import read_features
+from tsplib.estimators.labels import read_cohort
 from tsplib.search.vectors import LANES, borrow, largest, load
 from tsplib.shards import Shard
 
