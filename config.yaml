@@ -28,5 +28,5 @@ seed: 1
 
 # evaluations: [loo, kfold, holdout]  # the default; also `external`, between data sets
 
-permutations: auto  # 127, or up to 1,000 where that leaves doubt
+permutations: auto  # up to 1,000; fewer where the answer is clear
 shards: auto        # jobs per search; never changes a result

@@ -40,7 +40,7 @@ properties:
         default: auto
       repeats: {description: Fresh splits., type: integer, minimum: 1, maximum: 1000, default: 5}
   permutations:
-    description: For the tests of pair and panel. auto is 1,000, down to 199 on large data; 0 is none.
+    description: For the tests of pair and panel. auto is up to 1,000, and fewer where the answer is clear; 0 is none.
     $ref: "#/$defs/auto_or_count"
     maximum: 1000000
     default: auto
