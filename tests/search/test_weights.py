@@ -12,6 +12,7 @@ from tsplib import use_threads
 from tsplib.search import engine
 from tsplib.search.query import GENE_A, TASK, Query
 from tsplib.search.ranks import rank_samples
+from tsplib.search.weights import SCREEN_UNIT, pack_weights
 from tsplib.shards import Shard
 
 
@@ -92,3 +93,14 @@ def test_the_sieve_loses_no_winner_with_many_few_or_no_ties(levels, kind):
     weights = weights_of(kind, y, np.arange(170) % 3, slice(None))
     shuffles = [rng.permutation(weights) for _ in range(70)]
     assert search(X, shuffles, 2, shuffled=True) == [greedy(X, own, 2) for own in shuffles]
+
+
+@pytest.mark.parametrize("n_samples", [60, 600, 6000])
+def test_rounding_blurs_the_sieve_no_more_with_many_samples(n_samples):
+    rng = np.random.default_rng(0)
+    residuals = 1 - rng.exponential(size=n_samples)
+    weights = (residuals - residuals.mean()) / (residuals - residuals.mean()).clip(0).sum()
+    shuffles = np.array([rng.permutation(weights) for _ in range(40)])
+    slack = pack_weights(shuffles, shuffles[0], np.arange(n_samples))[0].slack[0] / SCREEN_UNIT
+    by_chance = (rng.integers(0, 2, (500, n_samples)) @ weights).std()
+    assert slack.max() < 0.6 * by_chance

@@ -64,8 +64,13 @@ def mark_labels(
     return Marks(permuted, masks, aligned(0, LANES), entries % len(base), starts, own)
 
 
-def mark_weights(masks: np.ndarray, values: np.ndarray, words: np.ndarray) -> Marks:
-    """From masks and values by task and entry, and each entry's word. The second sum is all."""
+def mark_weights(
+    shared: np.ndarray, masks: np.ndarray, values: np.ndarray, words: np.ndarray
+) -> Marks:
+    """A sample weighs what its task's samples share, plus the values of the entries that mark it.
+
+    Masks and values are by task and entry, and `words` has each entry's word.
+    """
     n_groups = -(-len(masks) // LANES)
 
     def in_lanes(entries: np.ndarray) -> np.ndarray:
@@ -75,7 +80,8 @@ def mark_weights(masks: np.ndarray, values: np.ndarray, words: np.ndarray) -> Ma
         return lanes.reshape(-1, LANES)
 
     starts, terms = np.arange(2 * n_groups + 1) // 2 * len(words), aligned(3, n_groups * LANES)
-    terms[FACTOR1] = 1
+    terms[FACTOR0, : len(masks)], terms[FACTOR1] = shared, 1
     if len(masks) <= _SOONER_SCORED:
-        terms[SUMMAND, : len(masks)], starts = 1 << 30, 0 * starts  # every pair passes
+        terms[:], starts = 0, 0 * starts
+        terms[SUMMAND, : len(masks)] = 1 << 30  # every pair passes
     return Marks(True, in_lanes(masks), in_lanes(values), np.tile(words, n_groups), starts, terms)

@@ -54,18 +54,19 @@ def gene_weights(base: np.ndarray) -> tuple[np.ndarray, int]:
 def pack_weights(
     weights: np.ndarray, base: np.ndarray, samples: np.ndarray
 ) -> tuple[Weights, np.ndarray, tuple[np.ndarray, ...]]:
-    """Also the base's rounded weights, and the tasks' entries: masks, values and words."""
+    """Also the base's rounded weights, and the tasks' own in the form of `mark_weights`."""
     n_words = -(-len(samples) // WORD)
     own = weights[:, samples] * SCREEN_UNIT
     rounded_base = _to_levels(base[samples] * SCREEN_UNIT, min(64, max(12, 3 * n_words)))
     base_masks, base_values, base_words = _by_value(rounded_base[None])
-    rounded = np.rint(own).astype(np.int64)
-    masks, values, words = _by_value(rounded[:LANES])
-    n_digits = round(np.log2(len(samples)) / 2)
-    if len(words) > (n_digits + 1) * n_words:
-        rounded, masks, values, words = _by_digit(own, max(3, n_digits))
+    rounded, lowest = np.rint(own).astype(np.int64), np.zeros(len(own), np.int64)
+    n_digits = _digits_needed(own[0])
+    if len(_by_value(rounded[:LANES])[2]) > n_digits * n_words:
+        lowest = np.floor(own.min(axis=1)).astype(np.int64)
+        above, *entries = _by_digit(own - lowest[:, None], n_digits)
+        rounded = lowest[:, None] + above
     else:
-        masks, values, words = _by_value(rounded)
+        entries = [*_by_value(rounded)]
     packed = Weights(
         exact=np.rint(weights * 2.0**_EXACT_BITS).astype(np.int64),
         base_entries=np.column_stack([base_masks[0], base_values[0]]).astype(np.int32),
@@ -74,7 +75,7 @@ def pack_weights(
         largest=np.abs(weights).max(axis=1),
         gap_slack=(np.abs(weights - base).sum(axis=1) + len(base) / 2**_SHIFT_BITS) * GAP_UNIT,
     )
-    return packed, rounded_base, (masks, values, words)
+    return packed, rounded_base, (lowest, *entries)
 
 
 def _most_moved(errors: np.ndarray) -> np.ndarray:
@@ -104,22 +105,23 @@ def _by_value(rounded: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return masks.astype(np.uint32).view(np.int32), values, np.repeat(range(len(counts)), counts)
 
 
+def _digits_needed(weights: np.ndarray) -> int:
+    """For speed only: so many that the slack is about a third of the sums' spread by chance.
+
+    Each digit costs a count per word, and each one fewer lets many times more pairs be scored.
+    """
+    slack_of_one_step, spread = len(weights) * np.ptp(weights) / 8, np.linalg.norm(weights) / 2
+    return max(3, round(np.log2(1 + 3 * slack_of_one_step / spread)))
+
+
 def _by_digit(weights: np.ndarray, n_digits: int) -> tuple[np.ndarray, ...]:
-    """Equal steps up from the lowest weight: an entry for that, and one for each binary digit."""
-    lowest = np.floor(weights.min(axis=1, keepdims=True)).astype(np.int64)
-    highest = weights.max(axis=1, keepdims=True)
-    step = np.ceil((highest - lowest) / (2**n_digits - 1)).astype(np.int64)
-    steps = np.rint((weights - lowest) / step).astype(np.int64)
-    digits = [np.ones(steps.shape, bool), *(steps >> digit & 1 > 0 for digit in range(n_digits))]
-    masks = np.stack([pack_bits(marked) for marked in digits], axis=2)
-    values = np.hstack([lowest, step << np.arange(n_digits)])[:, None].repeat(masks.shape[1], 1)
-    words = np.repeat(range(masks.shape[1]), n_digits + 1)
-    return (
-        lowest + steps * step,
-        masks.reshape(len(steps), -1),
-        values.reshape(len(steps), -1),
-        words,
-    )
+    """Weights from 0 up, rounded to equal steps; then as `_by_value`, with an entry per digit."""
+    step = np.ceil(weights.max(axis=1, keepdims=True) / (2**n_digits - 1)).astype(np.int64)
+    steps = np.rint(weights / step).astype(np.int64)
+    masks = np.stack([pack_bits(steps >> digit & 1 > 0) for digit in range(n_digits)], axis=2)
+    values = np.tile(step << np.arange(n_digits), masks.shape[1])
+    words = np.repeat(range(masks.shape[1]), n_digits)
+    return steps * step, masks.reshape(len(steps), -1), values, words
 
 
 @inlined
