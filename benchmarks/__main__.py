@@ -1,5 +1,4 @@
 import argparse
-import logging
 import platform
 import re
 from pathlib import Path
@@ -19,7 +18,6 @@ chosen = parser.parse_args().parts or list(PARTS)
 if not set(chosen) <= set(PARTS):
     parser.error(f"the parts are {', '.join(PARTS)}")
 
-logging.getLogger("tsplib").setLevel(logging.ERROR)
 processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
 print(f"{processor[1] if processor else platform.machine()}, {thread_count()} threads")
 if not public_folder("cns"):

@@ -30,6 +30,16 @@ def progress(what: str, total: float, share: float = 0.0) -> Iterator[Advance]:
         _enclosing.reset(token)
 
 
+@contextmanager
+def counting(what: str, total: int) -> Iterator[Advance]:
+    """For work that counts its own steps. The blocks inside add nothing, but for a single step."""
+    if total <= 1:
+        yield lambda _: None
+    else:
+        with progress(what, total) as advance, progress(what, 0):
+            yield advance
+
+
 def _scaled(advance: Advance, factor: float) -> Advance:
     return lambda amount: advance(amount * factor)
 

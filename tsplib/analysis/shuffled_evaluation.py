@@ -16,7 +16,7 @@ from tsplib.classifiers.method import Method
 from tsplib.data.survival import Survival
 from tsplib.data.training import Training, codes_or_zeros
 from tsplib.errors import InputError
-from tsplib.progress import progress
+from tsplib.progress import counting
 
 
 def evaluation_test(
@@ -34,8 +34,7 @@ def evaluation_test(
     """
 
     def accuracy(data: Training, folds: Folds) -> float:
-        with progress("", 0):  # the searches inside are no part of the count
-            calls = cross_validate(method, data, folds)
+        calls = cross_validate(method, data, folds)
         advance(1)
         if isinstance(outcome := data.outcome.take(calls.sample), Survival):
             strata = codes_or_zeros(data.cohorts, len(data.labels))[calls.sample]
@@ -44,7 +43,7 @@ def evaluation_test(
 
     measure = "balanced accuracy" if data.outcome.has_classes else "concordance"
     count = count if strata is None else min(count, WITHIN_STRATA)
-    with progress("evaluating shuffled labels", count + 1) as advance:
+    with counting("evaluating shuffled labels", count + 1) as advance:
         observed, permuted = accuracy(data, split(data)), []
         for order in islice(shuffles(data, strata, seed), 100 * count):
             with suppress(InputError):

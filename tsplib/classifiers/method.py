@@ -11,7 +11,7 @@ import numpy as np
 from tsplib.classifiers.rule import Calls, Rule
 from tsplib.data.training import Training
 from tsplib.errors import InputError
-from tsplib.progress import progress
+from tsplib.progress import counting
 from tsplib.shards import WHOLE, Shard
 
 if TYPE_CHECKING:
@@ -131,7 +131,7 @@ class FoldMethod(Method):
     def search(self, data: Training, masks: np.ndarray, shard: Shard) -> list[Rule]:
         mine = masks[shard.number :: shard.total]
         rules = []
-        with progress(f"fitting {self.name}", len(mine)) as advance:
+        with counting(f"fitting {self.name}", len(mine)) as advance:
             for rule in self.fit_batch(data, mine) if len(mine) else ():
                 rules.append(rule)
                 advance(1)
