@@ -98,7 +98,7 @@ def reader_costs(*shape):
 
 
 def _costs(path, write, options, entry):
-    """Python, the command with its start, and the workflow's job."""
+    """Python, the command with its start, and the job. Writing spoils this process's peak."""
     write(path)
     folder = path.parent
     if "gene_map" in options:
@@ -113,7 +113,7 @@ def _costs(path, write, options, entry):
     dataset = entry | options | {"expression": str(path)}
     workflow(folder, "--until", "ingest", datasets={"a": dataset})
     job = job_seconds(folder / "results/a/logs/ingest.time.tsv")
-    return f"{python}; command {duration(inspect.seconds)}; job {duration(job)}"
+    return f"{duration(python.seconds)}; command {inspect}; job {duration(job)}"
 
 
 def main():

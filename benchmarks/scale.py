@@ -11,7 +11,14 @@ import pandas as pd
 from benchmarks.cohorts import simulated, write_files
 from benchmarks.fits import first_fit
 from benchmarks.measure import afresh, duration, row, table, timed, workflow
-from tsplib import KTSPClassifier, TSPClassifier, cross_predict, read_expression, use_threads
+from tsplib import (
+    KTSPClassifier,
+    TSPClassifier,
+    cross_predict,
+    permutation_test,
+    read_expression,
+    use_threads,
+)
 from tsplib.classifiers.tsp import TSP
 from tsplib.estimators.inputs import read_features
 from tsplib.estimators.labels import read_cohort
@@ -28,6 +35,10 @@ _SHARDS = 8
 
 def fit(X, y):
     TSPClassifier().fit(X, y)
+
+
+def permute(X, y):
+    permutation_test(TSPClassifier(), X, y, 199)
 
 
 def cost_of(work, *shape):
@@ -85,6 +96,14 @@ def main():
             ("counts", 60_000, 1000),
         ),
         ("the same with k-TSP", partial(cross_predict, KTSPClassifier()), ("counts", 60_000, 1000)),
+        *(
+            (
+                f"leave-one-out, k = {k}",
+                partial(cross_predict, KTSPClassifier(k=k)),
+                ("microarray", 7000, 60),
+            )
+            for k in (25, 250)
+        ),
         ("one fit, methylation", fit, ("methylation", 485_000, 200)),
         ("one fit, pure noise", fit, ("noise", 485_000, 200)),
         *(
@@ -122,14 +141,20 @@ def main():
             f"{one.seconds / every.seconds:.2f}",
         )
 
-    table("instructions", "one fit, microarray-like, 12,500 x 180", "comparisons a second and core")
+    instruction_table()
+    shard_table()
+
+
+def instruction_table():
+    work = [(fit, "microarray"), (fit, "noise"), (permute, "microarray")]
+    names = (f"{run.__name__}, {kind}, 12,500 x 180" for run, kind in work)
+    table("instructions", *names, "comparisons a second and core")
     for name, environment in TARGETS.items():
-        cost = afresh(cost_of, fit, "microarray", 12_500, 180, **environment)
+        costs = [afresh(cost_of, run, kind, 12_500, 180, **environment) for run, kind in work]
         reached, limit = afresh(comparison_rates, **environment)
         share = f", {reached / limit:.0%} of {limit / 1e9:.0f}" if not environment else ""
-        row(name, duration(cost.seconds), f"{reached / 1e9:.0f} billion{share}")
-
-    shard_table()
+        times = (duration(cost.seconds) for cost in costs)
+        row(name, *times, f"{reached / 1e9:.0f} billion{share}")
 
 
 def shard_table():
