@@ -9,7 +9,7 @@ from scipy.stats import kstest
 import tsplib
 from benchmarks.cohorts import task
 from benchmarks.travel import left_out
-from tsplib.analysis.survival import kaplan_meier, measure_survival
+from tsplib.analysis.survival import concordance, kaplan_meier, measure_survival
 
 FIGURES = ["c_index"] + [
     f"{kind}hazard_ratio{end}" for kind in ("", "adjusted_") for end in ("", "_low", "_high")
@@ -18,6 +18,19 @@ FROM_R = {
     1: [0.5610119, 1.6074555, 0.8544632, 3.0240191, 1.6196582, 0.8574987, 3.059238, 0.1402986],
     3: [0.5733634, 1.6360549, 0.7722287, 3.4661697, 1.6464722, 0.76904, 3.5250061, 0.1953615],
 }
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_concordance_counts_every_couple_under_ties_and_gaps(seed):
+    rng = np.random.default_rng(seed)
+    time, event, strata = (rng.integers(0, most, 40) for most in (3 + 4 * seed, 2, 1 + seed % 3))
+    risk = rng.choice([np.nan, *rng.random(2 + seed)], 40)
+    marks = [
+        1 if risk[i] > risk[j] else 0 if risk[i] < risk[j] else 0.5
+        for i, j in np.ndindex(40, 40)
+        if event[i] and strata[i] == strata[j] and (time[i], 0) < (time[j], 1 - event[j])
+    ]
+    assert concordance(time, event, risk, strata) == pytest.approx(np.mean(marks))
 
 
 @pytest.mark.parametrize("strata", FROM_R)

@@ -1,13 +1,16 @@
 """Measures of held-out risks. The Cox model, the log-rank test and the curves are statsmodels'."""
 
 import warnings
+from bisect import bisect, bisect_left, insort
 from collections.abc import Mapping
+from itertools import groupby
+from math import isnan
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from tsplib.classifiers.rule import NO_CALL
-from tsplib.parallel import pieces
 
 _Z = 1.959963984540054
 
@@ -15,13 +18,20 @@ _Z = 1.959963984540054
 def concordance(time: np.ndarray, event: np.ndarray, risk: np.ndarray, strata: np.ndarray) -> float:
     """Harrell's C, of couples within a stratum. Equal risks count half, and so does no risk."""
     lead = couples = 0
-    for part in pieces(len(time), len(time)):
-        t, died, own = time[part, None], event[part, None] == 1, strata[part, None]
-        first = died & (own == strata) & ((t < time) | ((t == time) & (event == 0)))
-        couples += int(first.sum())
-        lead += int(
-            (first & (risk[part, None] > risk)).sum() - (first & (risk[part, None] < risk)).sum()
-        )
+    order = np.lexsort((event, -time, strata))
+    rows = zip(*(x[order].tolist() for x in (strata, time, event, risk)), strict=True)
+    for _, stratum in groupby(rows, itemgetter(0)):
+        n_later = 0
+        later: list[float] = []  # the sorted risks of all who outlive the samples in hand
+        for (_, died), tied in groupby(stratum, itemgetter(1, 2)):
+            risks = [own for *_, own in tied]
+            known = [own for own in risks if not isnan(own)]
+            if died:
+                couples += len(risks) * n_later
+                lead += sum(bisect_left(later, x) + bisect(later, x) - len(later) for x in known)
+            n_later += len(risks)
+            for own in known:
+                insort(later, own)
     return 0.5 + lead / (2 * couples) if couples else np.nan
 
 
