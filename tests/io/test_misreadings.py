@@ -67,3 +67,18 @@ def test_numbered_samples_are_not_joined_by_any_column_of_numbers(save):
     assert join(save, "12", "order,sample,label\n1,2,y\n2,1,x\n").columns["label"] == ["x", "y"]
     with pytest.raises(InputError, match=r"only the numbers under 'order' .* set `id`"):
         join(save, "12", "sample,order,label\nP1,2,x\nP2,1,y\n")
+
+
+@pytest.mark.parametrize("cell", ["about 17", "#DIV/0!", "<LOD"])
+@pytest.mark.parametrize("row", [0, 1, 5])
+def test_a_bad_cell_of_a_long_table_is_refused_in_any_row(save, cell, row):
+    lines = [f"S{n // 3},G{n % 3},{cell if n == row else 20 + n}" for n in range(9)]
+    path = save("\n".join(["Sample Name,Target Name,Ct", *lines]))
+    with pytest.raises(InputError, match=f"line {row + 2} .*{cell}.*not a number"):
+        read_expression(path, measure="Ct", scale="ct")
+
+
+def test_an_undetermined_first_well_is_the_lowest_value(save):
+    lines = [f"S{n // 3},G{n % 3},{20 + n if n else 'Undetermined'}" for n in range(9)]
+    X = read_expression(save("\n".join(["Sample Name,Target Name,Ct", *lines])), scale="ct")
+    assert X.loc["S0", "G0"] < -28

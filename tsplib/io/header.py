@@ -38,12 +38,20 @@ def read_header(start: list[Row], hints: Hints) -> Header:
     notes = note_skipped(start[: first - (header is not None)])
     if header is None:
         return Header(_missing_header(start[first], hints), first, (), notes)
-    below = (row.cells() for row in start[first:-1])
-    texts = [*takewhile(lambda c: len(c) == len(header) > 2 and not any(map(_is_value, c)), below)]
+    texts = _rows_of_text(start[first:], len(header))
     if texts and repeated(header):  # a sample's id above each of its measures
         header[1:] = map(" ".join, zip(header[1:], texts[0][1:], strict=True))
     notes += [f"Took the row {cells[0]!r} as text that describes the columns." for cells in texts]
     return Header(header, first + len(texts), texts, notes)
+
+
+def _rows_of_text(below: list[Row], width: int) -> list[list[str]]:
+    """The first rows that hold no value. One whose ids recur is a long table's, with a bad cell."""
+    rows = (row.cells() for row in below[:-1])
+    texts = [*takewhile(lambda c: len(c) == width > 2 and not any(map(_is_value, c)), rows)]
+    body = (row.cells() for row in below[len(texts) :] if texts)
+    ids = {x for cells in body for x in enumerate(cells[:50]) if any(map(str.isalnum, x[1]))}
+    return [*takewhile(lambda cells: ids.isdisjoint(enumerate(cells)), texts)]
 
 
 def _missing_header(row: Row, hints: Hints) -> list[str]:
