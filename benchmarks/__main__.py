@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks import accuracy, features, fits, formats, readers, scale, travel, verdicts, waiting
 from benchmarks.cohorts import public_folder
+from benchmarks.measure import hide_notes
 from tsplib.parallel import thread_count
 
 PARTS = {
@@ -18,6 +19,7 @@ chosen = parser.parse_args().parts or list(PARTS)
 if not set(chosen) <= set(PARTS):
     parser.error(f"the parts are {', '.join(PARTS)}")
 
+hide_notes()
 processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
 print(f"{processor[1] if processor else platform.machine()}, {thread_count()} threads")
 if not public_folder("cns"):

@@ -1,5 +1,6 @@
 """Timing, peak memory, and printing."""
 
+import logging
 import multiprocessing
 import os
 import re
@@ -44,10 +45,14 @@ def timed(function, patience=2.0):
     return Cost(min(times), int(peak) * 1024 / 1e6)
 
 
+def hide_notes():
+    logging.getLogger("tsplib").setLevel(logging.ERROR)
+
+
 def afresh(function, *arguments, **environment):
     """In a process of its own, so that no earlier work counts towards its memory."""
     context = multiprocessing.get_context("spawn")
-    with patch.dict(os.environ, environment), ProcessPoolExecutor(1, context) as pool:
+    with patch.dict(os.environ, environment), ProcessPoolExecutor(1, context, hide_notes) as pool:
         return pool.submit(function, *arguments).result()
 
 
