@@ -32,3 +32,8 @@ def project(tmp_path):
 def pytest_configure():
     # Tests run side by side; without this each would take a thread for every core.
     os.environ.setdefault("OMP_NUM_THREADS", "2")
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and parallel workers must agree on every test's id."""
+    return argname if isinstance(val, bytes) else None
