@@ -32,7 +32,10 @@ def progress(what: str, total: float, share: float = 0.0) -> Iterator[Advance]:
 
 @contextmanager
 def counting(what: str, total: int) -> Iterator[Advance]:
-    """For work that counts its own steps. The blocks inside add nothing, but for a single step."""
+    """`progress` for work that counts its own steps, so the blocks inside must add nothing.
+
+    A single step has nothing to count, and leaves the printing to those blocks.
+    """
     if total <= 1:
         yield lambda _: None
     else:

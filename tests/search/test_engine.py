@@ -208,6 +208,13 @@ def test_ranks_keep_every_tie_and_every_difference(values, n_samples):
     assert (ranks.lowest == ranks.doubled.min(axis=0)).all()
 
 
+def test_long_work_shows_progress(monkeypatch, capsys):
+    monkeypatch.setattr("tsplib.progress.QUIET_SECONDS", 0)
+    X, y = make_case(0, 20, 1500, "noise")
+    search(X, [y])
+    assert "searching gene pairs: 100%" in capsys.readouterr().err
+
+
 def test_ctrl_c_stops_a_search():
     endless = (
         "import numpy as np, tsplib, tsplib.progress; tsplib.progress.QUIET_SECONDS = 0\n"

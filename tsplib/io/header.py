@@ -49,8 +49,10 @@ def _rows_of_text(below: list[Row], width: int) -> list[list[str]]:
     """The first rows that hold no value. One whose ids recur is a long table's, with a bad cell."""
     rows = (row.cells() for row in below[:-1])
     texts = [*takewhile(lambda c: len(c) == width > 2 and not any(map(_is_value, c)), rows)]
-    body = (row.cells() for row in below[len(texts) :] if texts)
-    ids = {x for cells in body for x in enumerate(cells[:50]) if any(map(str.isalnum, x[1]))}
+    if not texts:
+        return []
+    body = (placed for row in below[len(texts) :] for placed in enumerate(row.cells()[:50]))
+    ids = {(column, cell) for column, cell in body if any(map(str.isalnum, cell))}
     return [*takewhile(lambda cells: ids.isdisjoint(enumerate(cells)), texts)]
 
 

@@ -80,8 +80,8 @@ def mark_weights(
         return lanes.reshape(-1, LANES)
 
     starts, terms = np.arange(2 * n_groups + 1) // 2 * len(words), aligned(3, n_groups * LANES)
-    terms[FACTOR0, : len(masks)], terms[FACTOR1] = shared, 1
-    if len(masks) <= _SOONER_SCORED:
-        terms[:], starts = 0, 0 * starts
-        terms[SUMMAND, : len(masks)] = 1 << 30  # every pair passes
+    if len(masks) > _SOONER_SCORED:
+        terms[FACTOR0, : len(masks)], terms[FACTOR1] = shared, 1
+    else:
+        terms[SUMMAND, : len(masks)], starts = 1 << 30, 0 * starts  # every pair passes
     return Marks(True, in_lanes(masks), in_lanes(values), np.tile(words, n_groups), starts, terms)

@@ -59,14 +59,7 @@ def pack_weights(
     own = weights[:, samples] * SCREEN_UNIT
     rounded_base = _to_levels(base[samples] * SCREEN_UNIT, min(64, max(12, 3 * n_words)))
     base_masks, base_values, base_words = _by_value(rounded_base[None])
-    rounded, lowest = np.rint(own).astype(np.int64), np.zeros(len(own), np.int64)
-    n_digits = _digits_needed(own[0])
-    if len(_by_value(rounded[:LANES])[2]) > n_digits * n_words:
-        lowest = np.floor(own.min(axis=1)).astype(np.int64)
-        above, *entries = _by_digit(own - lowest[:, None], n_digits)
-        rounded = lowest[:, None] + above
-    else:
-        entries = [*_by_value(rounded)]
+    rounded, entries = _as_entries(own, n_words)
     packed = Weights(
         exact=np.rint(weights * 2.0**_EXACT_BITS).astype(np.int64),
         base_entries=np.column_stack([base_masks[0], base_values[0]]).astype(np.int32),
@@ -75,7 +68,17 @@ def pack_weights(
         largest=np.abs(weights).max(axis=1),
         gap_slack=(np.abs(weights - base).sum(axis=1) + len(base) / 2**_SHIFT_BITS) * GAP_UNIT,
     )
-    return packed, rounded_base, (lowest, *entries)
+    return packed, rounded_base, entries
+
+
+def _as_entries(weights: np.ndarray, n_words: int) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
+    """The weights as rounded, and their entries: by value or by digit, whichever takes fewer."""
+    whole, n_digits = np.rint(weights).astype(np.int64), _digits_needed(weights[0])
+    if len(_by_value(whole[:LANES])[2]) <= n_digits * n_words:
+        return whole, (np.zeros(len(whole), np.int64), *_by_value(whole))
+    lowest = np.floor(weights.min(axis=1)).astype(np.int64)
+    above, *entries = _by_digit(weights - lowest[:, None], n_digits)
+    return lowest[:, None] + above, (lowest, *entries)
 
 
 def _most_moved(errors: np.ndarray) -> np.ndarray:
