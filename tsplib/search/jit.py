@@ -2,16 +2,28 @@
 
 import hashlib
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import llvmlite.binding
 import numba
-from numba.core.codegen import get_host_cpu_features
 
-CPU_FEATURES: str = (
-    get_host_cpu_features() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
-)
+
+def _cpu_features() -> str:
+    """The features that Numba compiles for, as LLVM writes them: "+avx2,-avx512f,..."."""
+    if numba.config.CPU_FEATURES is not None:
+        return numba.config.CPU_FEATURES
+    try:
+        features = llvmlite.binding.get_host_cpu_features()
+    except RuntimeError:  # LLVM does not know this processor.
+        return ""
+    for name in features:
+        if name.startswith("avx") and not numba.config.ENABLE_AVX:
+            features[name] = False
+    return features.flatten()
+
+
+CPU_FEATURES = _cpu_features()
 
 # Kernels allocate nothing, so they go without reference counts, which are atomic and slow.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -24,14 +36,11 @@ _STAMP = hashlib.sha256(_SOURCE + CPU_FEATURES.encode()).hexdigest()[:10]
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use and keep the code on disk, in the user's cache if need be."""
-    function.__qualname__ += f"_{_STAMP}"
-    compiled = numba.njit(**_OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder is writable: compile in each process
-        compiled.enable_caching()
-        # Numba would first load all that it needs to compile, SciPy's BLAS included: a third of
-        # a second in every job. Finished kernels call none of it.
-        compiled._cache.load_overload = compiled._cache._load_overload
-    return compiled
+    function.__qualname__ += f"_{_STAMP}"  # Numba names its cache files after this.
+    try:
+        return numba.njit(**_OPTIONS, cache=True)(function)
+    except RuntimeError:  # No folder can be written, so each process compiles for itself.
+        return numba.njit(**_OPTIONS)(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:

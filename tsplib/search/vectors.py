@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from tsplib.search.jit import CPU_FEATURES
@@ -41,8 +40,13 @@ def aligned(*shape: int) -> np.ndarray:
 
 
 def _call(builder: Any, name: str, returns: Any, *values: Any) -> Any:
-    kind = ir.FunctionType(returns, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+    """Call one of LLVM's own functions, which a module must declare exactly once."""
+    try:
+        function = builder.module.get_global(name)
+    except KeyError:
+        kind = ir.FunctionType(returns, [value.type for value in values])
+        function = ir.Function(builder.module, kind, name)
+    return builder.call(function, values)
 
 
 def _pick(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
