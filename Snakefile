@@ -1,3 +1,5 @@
+from snakemake.logging import logger
+
 from tsplib.pipeline.plan import make_plan
 from tsplib.settings.config import default_config
 
@@ -38,3 +40,6 @@ rule all:
     default_target: True
     input:
         plan.targets(),
+
+
+plan.announce(logger)

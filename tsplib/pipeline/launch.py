@@ -11,6 +11,7 @@ import yaml
 
 from tsplib.errors import InputError
 from tsplib.installation import HOME, VERBOSE
+from tsplib.pipeline.cache_folder import cache_folder_fault
 
 
 def launch(path: Path, flags: list[str], slurm: bool, verbose: bool) -> NoReturn:
@@ -22,8 +23,11 @@ def launch(path: Path, flags: list[str], slurm: bool, verbose: bool) -> NoReturn
         raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(config, dict) or "datasets" not in config:
         raise InputError(f"{path}: it has no `datasets`; `tsplib init` writes an example")
+    if fault := cache_folder_fault():
+        raise InputError(fault)
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
     command += ["--configfile", str(path.resolve())]
+    command += ["--logger", "tsplib"]  # A user's own workflow profile would hide ours.
     if slurm:
         command += ["--profile", str(HOME / "workflow/profiles/slurm")]
     elif not _sets_the_cores(flags):

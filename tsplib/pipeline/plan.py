@@ -1,5 +1,6 @@
 """The jobs that a config calls for, and the files between them."""
 
+import logging
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -13,9 +14,10 @@ from tsplib.analysis.fitting import Spec, method_of, searchers, shares_genes
 from tsplib.analysis.tables import TABLES
 from tsplib.errors import InputError
 from tsplib.installation import make_python_safe_for_shells, source_hash
+from tsplib.pipeline import placement
+from tsplib.pipeline.logger import announce_results
 from tsplib.pipeline.markers import Markers
 from tsplib.pipeline.resources import Resources
-from tsplib.pipeline.terminal import follow_run
 from tsplib.pipeline.user_files import UserFiles, with_files
 from tsplib.report.results_folder import FOLDERS
 from tsplib.settings.config import check_config, dataset_config
@@ -23,19 +25,17 @@ from tsplib.settings.datasets import Config
 from tsplib.settings.lists import list_files
 
 _NOT_FOR_READING = ("classifiers", "evaluations", "loo_optional", "test_on", "compare_with_paper")
+_ALL_CORES = 10_000  # Snakemake lowers a job's threads to the cores that it was given.
 
 
 def make_plan(config: Mapping[str, Any], workflow: Any, as_module: bool) -> "Plan":
     make_python_safe_for_shells()
-    stored = workflow.storage_settings.default_storage_provider is not None
+    prefix = placement.module_prefix(workflow)
     try:
-        prefix = "" if stored else os.path.dirname(workflow.modifier.modify_path("file", "input"))
-        plan = Plan(check_config(config), as_module, stored, prefix)
+        plan = Plan(check_config(config), as_module, placement.is_in_storage(workflow), prefix)
         plan.refuse_foreign_files(Path(prefix, plan.results))
     except InputError as error:
         raise SystemExit(f"error: in the config: {error}") from None
-    if not as_module:
-        follow_run(workflow, plan.results, plan.datasets)
     return plan
 
 
@@ -47,12 +47,15 @@ class Plan:
     def __init__(
         self, config: Config, as_module: bool = False, stored: bool = False, prefix: str = ""
     ) -> None:
+        self.as_module = as_module
         self.config, self.datasets, self.seed = config, config["datasets"], config["seed"]
         self.results = os.path.normpath(config["results"])
         self.dataset_pattern = "|".join(map(re.escape, self.datasets))
         self.source, self.report_source = source_hash(False), source_hash(with_report=True)
         self.simulated = [name for name, dataset in self.datasets.items() if "simulate" in dataset]
-        self.published = ["report.html", *self.files, *FOLDERS * stored]
+        self.published = ["report.html", *self.files]
+        if stored:  # A storage provider uploads only what a rule asks for.
+            self.published += FOLDERS
         self.markers = Markers(self.results)
         self.user_files = UserFiles(as_module or stored, prefix)
         self.resources = Resources(
@@ -71,8 +74,23 @@ class Plan:
     def targets(self) -> list[str]:
         """Markers too, since Snakemake does not make a missing input of a present file."""
         files = [f"{self.results}/{n}/{file}" for n in self.datasets for file in self.published]
+        return [*files, f"{self.results}/index.html", *self._all_markers()]
+
+    def announce(self, logger: logging.Logger) -> None:
+        """Call this after the rules, since they give the markers their names."""
+        if not self.as_module:
+            announce_results(logger, self.results, self.datasets, self._is_finished())
+
+    def _is_finished(self) -> bool:
+        """Whether a whole run has ended since the inputs and the settings last changed."""
+        if not all(map(os.path.exists, self.targets())):
+            return False
+        last_change = max(map(os.path.getmtime, self._all_markers()))
+        return os.path.getmtime(f"{self.results}/index.html") >= last_change
+
+    def _all_markers(self) -> list[str]:
         markers = [marker for name in self.datasets for marker in self._markers(name)]
-        return [*files, f"{self.results}/index.html", *markers, self.markers.of("index")(None)]
+        return [*markers, self.markers.of("index")(None)]
 
     def _markers(self, name: str) -> Iterator[str]:
         classifiers = [{"classifier": c} for c in self.datasets[name]["classifiers"]]
@@ -149,12 +167,13 @@ class Plan:
     def reading_threads(self, workflow: Any) -> Callable[[Any], int]:
         """With all of one machine's cores, every file is read before any search starts."""
         usual = self.resources.threads()
-        several = len(self.datasets) > 1
-        return lambda wildcards: (
-            workflow.resource_settings.cores or 1
-            if several and workflow.local_exec
-            else usual(wildcards)
-        )
+
+        def threads(wildcards: Any) -> int:
+            if len(self.datasets) > 1 and placement.runs_on_one_machine(workflow):
+                return _ALL_CORES
+            return usual(wildcards)
+
+        return threads
 
     def list_stamps(self, wildcards: Any) -> list[Any]:
         return [self.user_files.stamps(list_files(self.spec(wildcards))), self._others(wildcards)]
@@ -169,7 +188,7 @@ class Plan:
     def narrowing_files(self, wildcards: Any) -> dict[str, list[str]]:
         lists = list_files(self.spec(wildcards))
         return {
-            "lists": lists * self.user_files.declarable(lists),
+            "lists": lists if self.user_files.declarable(lists) else [],
             "others": self._others(wildcards),
         }
 
@@ -186,7 +205,7 @@ class Plan:
 
     def checked(self, wildcards: Any) -> list[str]:
         """No search starts before `split` has checked the test sets."""
-        return [self._work(wildcards.dataset, "folds.pkl")] * bool(self.test_sets(wildcards))
+        return [self._work(wildcards.dataset, "folds.pkl")] if self.test_sets(wildcards) else []
 
     def _fit_shards(self, name: str, classifier: str) -> list[str]:
         if method_of(self.datasets[name]["classifiers"][classifier]).slow:
@@ -200,7 +219,7 @@ class Plan:
         repeated = specs if self.config["rerun_permutations"] else ()
         return {
             "fitted": [file for c in self._searchers(name) for file in self._fit_shards(name, c)],
-            "lists": lists * self.user_files.declarable(lists),
+            "lists": lists if self.user_files.declarable(lists) else [],
             "permuted": [
                 f for s in self._searches(name) for f in self._shards(name, f"permute/{s}")
             ],
