@@ -9,7 +9,10 @@ import sysconfig
 import zipfile
 
 import pytest
-from project import ENVIRONMENT, QUICK, REPOSITORY, Project, unavailable
+from project import ENVIRONMENT, QUICK, REPOSITORY, Project, errors, unavailable
+
+# Root writes anywhere unless it gives up that right.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
 
 def run(*command, **options):
@@ -34,16 +37,16 @@ def test_a_read_only_wheel_does_the_main_job(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert "tsplib/packaged/workflow/profiles/slurm/config.yaml" in archive.namelist()
+        assert "tsplib/packaged/profiles/default/config.yaml" in archive.namelist()
+        assert "snakemake_logger_plugin_tsplib/__init__.py" in archive.namelist()
     environment, work = tmp_path / "an env's", tmp_path / "it's work"
     command = install(wheel, environment)
     installed = set(environment.rglob("*"))
     run("chmod", "-R", "a-w", environment)
-    # Root writes anywhere unless it gives up that right.
-    unprivileged = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     options = {"env": os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}}
     try:
-        run(*unprivileged, command, "init", work, cwd=tmp_path)
-        run(*unprivileged, command, "run", "config.yaml", "--cores", "2", cwd=work, **options)
+        run(*UNPRIVILEGED, command, "init", work, cwd=tmp_path)
+        run(*UNPRIVILEGED, command, "run", "config.yaml", "--cores", "2", cwd=work, **options)
         assert set(environment.rglob("*")) == installed
     finally:
         run("chmod", "-R", "u+w", environment)
@@ -143,3 +146,29 @@ def test_a_storage_provider_holds_inputs_and_results(project):
     storage = "--default-storage-provider", "fs", "--default-storage-prefix", real.folder
     project.run(*storage, **config)
     assert_the_real_files_were_read(real)
+
+
+@pytest.fixture(params=["locked", "locked/absent", "file"])
+def bad_home(request, tmp_path):
+    """A command's prefix that gives it a home in which nothing can be written."""
+    (tmp_path / "locked").mkdir(mode=0o555)
+    (tmp_path / "file").touch()
+    unset = "-u", "XDG_CACHE_HOME", "-u", "XDG_CONFIG_HOME"
+    return [*UNPRIVILEGED, "env", *unset, f"HOME={tmp_path / request.param}"]
+
+
+def test_a_home_that_cannot_be_written_gets_one_line_with_the_way_out(bad_home, project):
+    project.configure(datasets={"a": {"simulate": True}})
+    plain = "snakemake", "-s", REPOSITORY / "Snakefile", "--configfile", "c.yaml", "--cores", 1
+    for command in (("tsplib", "run", "c.yaml", "--dry-run"), plain):
+        terminal = project.command(*command, prefix=bad_home, succeeds=False).stderr
+        assert errors(terminal) == terminal.splitlines()[-1:]
+        assert "XDG_CACHE_HOME" in errors(terminal)[0]
+
+
+@pytest.mark.parametrize("bad_home", ["locked"], indirect=True)
+def test_the_way_out_of_such_a_home_leads_to_a_report(bad_home, project):
+    project.configure(**QUICK, datasets={"a": project.add_data("a")}, classifiers=["threshold"])
+    prefix = [*bad_home, f"XDG_CACHE_HOME={project.folder / '.cache'}"]
+    terminal = project.command("tsplib", "run", "c.yaml", prefix=prefix).stderr
+    assert terminal.endswith("results/a/report.html\n")

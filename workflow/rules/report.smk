@@ -26,7 +26,8 @@ rule publish:
 
 
 # Snakemake deletes a job's outputs before it starts, and whole folders too, unless the rule has
-# no action. So `publish` writes the results, and these two only declare them.
+# no action. So `publish` writes the results, and these two only declare them. The logger
+# plugin knows them by name.
 rule result_files:
     input:
         f"{WORK}/published",
