@@ -52,8 +52,12 @@ def test_a_fault_is_found_before_any_search_and_said_last(fault, cause, project)
 def test_a_partial_run_shows_no_verdict_that_is_out_of_date(project):
     project.run(datasets={"a": project.add_data("a")}, **SMALL)
     project.add_data("a", seed=1)
-    for expected in ("steps done", "Nothing to be done"):
-        terminal = project.run("--until", "evaluate", verbose=False)
+    for flags, expected in (
+        ("--until evaluate", "steps done"),
+        ("--until evaluate", "No job was run"),
+        ("-- results/a/work/results.pkl", "Nothing to be done"),
+    ):
+        terminal = project.run(*flags.split(), verbose=False)
         assert expected in terminal
         assert "Report:" not in terminal
         assert "All results" not in terminal

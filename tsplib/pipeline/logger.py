@@ -87,6 +87,7 @@ class _Run:
         self._results: _Results | None = None
         self._started_at: float | None = None
         self._last_remark = ""
+        self._was_scheduled = False
         self._has_jobs = False
         self._reached_rule_all = False
         self._in_declaring_rule = False
@@ -105,8 +106,9 @@ class _Run:
         elif self._started_at is None:  # This is no run yet, and may be --report or --unlock.
             self._terminal.say(text)
         elif event == LogEvent.RUN_INFO:
-            self._has_jobs = True
+            self._was_scheduled = True
         elif event == LogEvent.JOB_INFO:
+            self._has_jobs = True
             self._reached_rule_all |= record.rule_name == "all"
             self._in_declaring_rule = record.rule_name in _DECLARING_RULES
         elif event == LogEvent.PROGRESS:
@@ -134,6 +136,8 @@ class _Run:
         if self._results is not None and self._results.were_finished:
             self._terminal.say("All results are up to date.")
             self._say_verdicts(only_new=False)
+        elif self._was_scheduled:  # The schedule was empty, as it can be with --until.
+            self._terminal.say("No job was run.")
         else:
             self._terminal.say(self._last_remark)
 
