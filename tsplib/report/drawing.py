@@ -3,13 +3,15 @@
 import io
 import warnings
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.figure import Figure
+
+from tsplib.errors import log
 
 # Okabe and Ito's colour-blind-safe set, then three of Tol's. Each has a marker of its own too.
 _COLOURS = [
@@ -41,8 +43,15 @@ _STYLE: Any = {
 }
 
 
+class Drawing(NamedTuple):
+    svg: str
+    description: str
+
+
 @dataclass(frozen=True)
 class Picture:
+    """A figure of the report. One that failed has no SVG, and its description is the cause."""
+
     name: str
     svg: str
     description: str
@@ -91,7 +100,16 @@ def legend(axes: Any, handles: Sequence[Any], labels: Sequence[object]) -> None:
     axes.figure.legend(handles, names, loc="outside lower center", ncols=columns)
 
 
-def picture(axes: Any, name: str, description: str) -> Picture:
+def drawing(axes: Any, description: str) -> Drawing:
     stream = io.StringIO()
     axes.figure.savefig(stream, format="svg", dpi=160, metadata={"Date": None, "Creator": None})
-    return Picture(name, stream.getvalue(), description)
+    return Drawing(stream.getvalue(), description)
+
+
+def attempt(name: str, draw: Callable[[], Drawing]) -> Picture:
+    """Draw one figure. If that fails, the report says so in its place and keeps all the rest."""
+    try:
+        return Picture(name, *draw())
+    except Exception as error:
+        log.warning("the figure %r could not be drawn", name, exc_info=True)
+        return Picture(name, "", f"{type(error).__name__}: {error}")

@@ -1,6 +1,6 @@
 """The figures on the classifiers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from textwrap import wrap
 from typing import Any
 
@@ -12,66 +12,75 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tsplib.analysis.measures import auc, roc_curve
 from tsplib.analysis.null import Null
-from tsplib.analysis.results import Evaluated, Results, evaluation_name
+from tsplib.analysis.performance import main_measure
+from tsplib.analysis.results import Evaluated, Finding, Results
 from tsplib.classifiers.rule import Pair
 from tsplib.classifiers.votes import compare, votes_for
 from tsplib.report.drawing import (
     GREY,
-    Picture,
+    Drawing,
     colour,
+    drawing,
     legend,
     line,
     marker,
     new_axes,
-    picture,
     short,
 )
 
 _MOST_VECTOR_POINTS = 200
 
 
-def comparison(rows: Sequence[Mapping[str, Any]], measure: str, n_classes: int) -> Picture:
+def comparison(findings: Sequence[Finding], shown: Evaluated) -> Drawing:
+    rows = [
+        {"classifier": finding.name, "evaluation": e.name} | e.measures
+        for finding in findings
+        for e in finding.evaluated
+    ]
+    measure = main_measure(shown.tested)
     what = measure.replace("c_index", "Harrell's C").replace("_", " ")
     classifiers = list(dict.fromkeys(row["classifier"] for row in rows))
-    evaluations = list(dict.fromkeys(map(_evaluation, rows)))
+    evaluations = list(dict.fromkeys(row["evaluation"] for row in rows))
     height = 1.4 + len(classifiers) * (0.12 + 0.14 * len(evaluations))
     axes = new_axes(6, height, xlim=(-0.02, 1.02), xlabel=f"held-out {what}")
     handles = {}
     for row in rows:
-        index = evaluations.index(_evaluation(row))
+        index = evaluations.index(row["evaluation"])
         y = classifiers.index(row["classifier"]) + 0.7 * ((index + 0.5) / len(evaluations) - 0.5)
         axes.plot([row[f"{measure}_min"], row[f"{measure}_max"]], [y, y], c=colour(index))
         (handles[index],) = axes.plot(row[measure], y, marker(index), c=colour(index))
-    guessing = axes.axvline(1 / n_classes, color=GREY, linestyle=":")
+    guessing = axes.axvline(1 / shown.calls.scores.shape[1], color=GREY, linestyle=":")
     axes.set_yticks(range(len(classifiers)), [short(name) for name in classifiers])
     axes.set_ylim(len(classifiers) - 0.5, -0.5)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     legend(axes, [*handles.values(), guessing], [*evaluations, "guessing"])
-    return picture(axes, "classifiers", f"The {what} of each classifier and evaluation")
+    return drawing(axes, f"The {what} of each classifier and evaluation")
 
 
-def _evaluation(row: Mapping[str, Any]) -> str:
-    return evaluation_name(row["evaluation"], row["test_set"])
+class PairScatter:
+    """One figure that is redrawn for each pair, since making axes is most of the cost."""
 
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.axes: Any = Figure((2.9, 3.3)).add_axes((0.27, 0.21, 0.66, 0.58))
+        many = len(results.labels) > _MOST_VECTOR_POINTS
+        style: Any = {"markersize": 2.2 if many else 4, "alpha": 0.75, "mew": 0, "rasterized": many}
+        self.dots = [self.axes.plot([], [], marker(c), **style)[0] for c in (0, 1)]
+        self.key: Any = self.axes.figure.legend(
+            self.dots, "ab", loc="upper center", fontsize=8, borderaxespad=0
+        )
+        self.axes.plot([0, 1], [0, 1], color=GREY, linewidth=1, transform=self.axes.transAxes)
 
-def scatters(results: Results, pairs: Sequence[Pair]) -> Iterator[Picture]:
-    """One figure is redrawn for all pairs, since making axes is most of the cost."""
-    axes: Any = Figure((2.9, 3.3)).add_axes((0.27, 0.21, 0.66, 0.58))
-    many = len(results.labels) > _MOST_VECTOR_POINTS
-    style = {"markersize": 2.2 if many else 4, "alpha": 0.75, "mew": 0, "rasterized": many}
-    dots = [axes.plot([], [], marker(c), **style)[0] for c in (0, 1)]
-    key = axes.figure.legend(dots, "ab", loc="upper center", fontsize=8, borderaxespad=0)
-    two = len(results.classes) == 2
-    axes.plot([0, 1], [0, 1], color=GREY, linewidth=1, transform=axes.transAxes)
-    for number, pair in enumerate(pairs, 1):
+    def draw(self, pair: Pair) -> Drawing:
+        results, axes, two = self.results, self.axes, len(self.results.classes) == 2
         values, logged = _plottable(results.model_genes.expression([pair.gene_b, pair.gene_a]))
         code = 1 if two else _codes(results)[pair.owner]
         labels = results.classes if two else ["other classes", pair.owner]
         colours = [colour(0) if two else "#c4c4c4", colour(code)]
-        for side, (dot, text) in enumerate(zip(dots, key.texts, strict=True)):
+        for side, (dot, text) in enumerate(zip(self.dots, self.key.texts, strict=True)):
             dot.set_data(*values[(results.labels == code) == side].T)
             text.set_text(short(labels[side], 36))
-            for drawn in (dot, key.legend_handles[side]):
+            for drawn in (dot, self.key.legend_handles[side]):
                 drawn.set_color(colours[side])
         limits = _padded(values)
         ticks = [t for t in MaxNLocator(4).tick_values(*limits) if limits[0] <= t <= limits[1]]
@@ -80,8 +89,11 @@ def scatters(results: Results, pairs: Sequence[Pair]) -> Iterator[Picture]:
             axis.set_ticks(ticks, [f"{tick:.4g}" for tick in ticks], fontsize=8)
             axis.set_label_text("\n".join(wrap(short(name, 44), 24)), fontsize=8)
         axes.set(xlim=limits, ylim=limits)
-        axes.set_title("log2(1 + value)" if logged else "", fontsize=8, color=GREY, y=1)
-        yield picture(axes, f"pair_{number}", f"{names[1]} against {names[0]}")
+        remarks = ["log2(1 + value)"] if logged else []
+        if missing := np.count_nonzero(np.isnan(values).any(axis=1)):
+            remarks.append(f"{missing} with a gap not shown")
+        axes.set_title("; ".join(remarks), fontsize=7, color=GREY, y=1)
+        return drawing(axes, f"{names[1]} against {names[0]}")
 
 
 def _codes(results: Results) -> dict[Any, int]:
@@ -95,16 +107,20 @@ def _plottable(values: np.ndarray) -> tuple[np.ndarray, bool]:
         return np.sign(values), False
     logged = finite.min() >= 0 and finite.max() > 100
     values = np.log2(1 + values.clip(0)) + np.where(values < 0, values, 0) if logged else values
-    low, high = _padded(values[np.isfinite(values)])
+    low, high = _padded(values)
     return values.clip(low, high), bool(logged)
 
 
 def _padded(values: np.ndarray) -> tuple[float, float]:
-    pad = 0.05 * np.ptp(values) or 0.5
-    return values.min() - pad, values.max() + pad
+    """Limits for an axis that hold all finite values, with a little room."""
+    finite = values[np.isfinite(values)]
+    if not len(finite):
+        return -1.0, 1.0
+    pad = 0.05 * np.ptp(finite) or 0.5
+    return finite.min() - pad, finite.max() + pad
 
 
-def one_gene(results: Results, name: str, gene: Any, cuts: Sequence[float]) -> Picture:
+def one_gene(results: Results, name: str, gene: Any, cuts: Sequence[float]) -> Drawing:
     values = results.model_genes.expression([gene])[:, 0]
     axes = new_axes(5.2, 2.2, xlabel=short(results.gene_name(gene), 50), ylim=(-0.6, 1.6))
     heights = results.labels + np.random.default_rng(0).uniform(-0.25, 0.25, len(values))
@@ -115,10 +131,10 @@ def one_gene(results: Results, name: str, gene: Any, cuts: Sequence[float]) -> P
     for cut in filter(np.isfinite, cuts):
         axes.axvline(cut, color=GREY)
     axes.set_yticks([0, 1], [short(label, 16) for label in results.classes])
-    return picture(axes, f"gene_{name}", f"The gene of {name} in each class")
+    return drawing(axes, f"The gene of {name} in each class")
 
 
-def vote_map(results: Results, pairs: Sequence[Pair]) -> Picture:
+def vote_map(results: Results, pairs: Sequence[Pair]) -> Drawing:
     less, voting = compare(results.model_genes, pairs)
     n_classes = len(results.classes)
     voted = np.full(less.shape, n_classes)
@@ -151,10 +167,10 @@ def vote_map(results: Results, pairs: Sequence[Pair]) -> Picture:
         axes.set_yticks(range(len(pairs)), map(" < ".join, names), fontsize=7)
     else:
         axes.set_ylabel("pairs, best first")
-    return picture(axes, "votes", "Each pair's vote on each sample")
+    return drawing(axes, "Each pair's vote on each sample")
 
 
-def roc(results: Results, shown: Mapping[str, Evaluated]) -> Picture:
+def roc(results: Results, shown: Mapping[str, Evaluated]) -> Drawing:
     """A curve per classifier; with many classes, per class of the first classifier."""
     curves = [(name, evaluated.calls, 1) for name, evaluated in shown.items()]
     if len(results.classes) > 2:
@@ -168,10 +184,10 @@ def roc(results: Results, shown: Mapping[str, Evaluated]) -> Picture:
             area = auc(members.astype(int), np.column_stack([1 - scores, scores]))
             labels.append(f"{short(name, 15)}: AUC {area:.2f}")
     legend(axes, handles, labels)
-    return picture(axes, "roc", "ROC curves of the held-out scores")
+    return drawing(axes, "ROC curves of the held-out scores")
 
 
-def null_distribution(null: Null, name: str) -> Picture:
+def null_distribution(null: Null) -> Drawing:
     permuted = null.scores
     axes = new_axes(4.6, 2.9, xlabel=null.statistic, ylabel="shuffles")
     counts, edges = np.histogram(
@@ -180,13 +196,13 @@ def null_distribution(null: Null, name: str) -> Picture:
     shuffled = axes.stairs(counts, edges, fill=True, color="#b9c4cc")
     observed = axes.axvline(null.observed, color=colour(1), linewidth=2.5)
     legend(axes, [shuffled, observed], ["shuffled labels", f"true labels, p = {null.p_value:.2g}"])
-    return picture(axes, f"null_{name}", f"The {null.statistic} under shuffled labels")
+    return drawing(axes, f"The {null.statistic} under shuffled labels")
 
 
-def stability(shares: Mapping[str, float], name: str) -> Picture:
+def stability(shares: Mapping[str, float], name: str) -> Drawing:
     axes = new_axes(5.2, 0.9 + 0.2 * len(shares), xlim=(0, 1.04), xlabel="share of training sets")
     axes.barh(range(len(shares)), list(shares.values()), color=colour(0))
     axes.set_yticks(range(len(shares)), [short(label, 38) for label in shares], fontsize=8)
     axes.set_ylim(len(shares) - 0.4, -0.6)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    return picture(axes, f"stability_{name}", f"How often the leading {name} were chosen")
+    return drawing(axes, f"How often the leading {name} were chosen")

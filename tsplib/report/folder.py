@@ -15,15 +15,21 @@ from tsplib.report.results_folder import write_results
 
 
 def save_results(results: Results, folder: Path, name: str, config: Mapping[str, Any]) -> None:
+    """The tables and models are written even if the page cannot be made; its error is raised."""
     summary = summary_of(results)
-    page, pictures = build_page(results, summary, name, config)
     files = {
         f"{n}.tsv": table_text(build(results), header) for n, (build, header) in TABLES.items()
     }
     files |= {f"models/{f.name}.json": model_text(f.model) for f in results.findings}
     files |= {f"studies/{study}.tsv": table_text(rows) for study, rows in results.studies.items()}
-    files |= {f"figures/{picture.name}.svg": picture.svg for picture in pictures.values()}
-    write_results(folder, files | {"summary.json": _strict_json(summary), "report.html": page})
+    files["summary.json"] = _strict_json(summary)
+    try:
+        page, pictures = build_page(results, summary, name, config)
+    except Exception:
+        write_results(folder, files)
+        raise
+    files |= {f"figures/{p.name}.svg": p.svg for p in pictures.values() if p.svg}
+    write_results(folder, files | {"report.html": page})
 
 
 def _strict_json(summary: Mapping[str, Any]) -> str:

@@ -7,10 +7,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from tsplib.analysis.performance import main_measure
 from tsplib.analysis.results import Evaluated
 from tsplib.analysis.survival import kaplan_meier
-from tsplib.report.drawing import GREY, Picture, colour, legend, line, new_axes, picture, short
+from tsplib.report.drawing import GREY, Drawing, colour, drawing, legend, line, new_axes, short
 
 
-def cohorts(evaluated: Evaluated, name: str) -> Picture:
+def cohorts(evaluated: Evaluated, name: str) -> Drawing:
     measure, parts = main_measure(evaluated.tested), evaluated.parts
     what = "balanced accuracy" if evaluated.tested.outcome.has_classes else "Harrell's C"
     axes = new_axes(5.6, 1.5 + 0.26 * len(parts), xlim=(0, 1.02))
@@ -22,10 +22,10 @@ def cohorts(evaluated: Evaluated, name: str) -> Picture:
     axes.set_ylim(len(parts) - 0.5, -0.5)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     legend(axes, [dots, mean, guessing], ["cohort (samples)", "mean", "guessing"])
-    return picture(axes, "cohorts", f"The {what} in each left-out cohort")
+    return drawing(axes, f"The {what} in each left-out cohort")
 
 
-def survival_curves(evaluated: Evaluated) -> Picture:
+def survival_curves(evaluated: Evaluated) -> Drawing:
     """Of the first repeat, so that each patient counts once."""
     calls = evaluated.calls.part(evaluated.calls.repeat == 1)
     outcome = evaluated.tested.outcome.take(calls.sample)
@@ -51,4 +51,4 @@ def survival_curves(evaluated: Evaluated) -> Picture:
     below.set_yticks([0, 1], outcome.classes)
     below.tick_params(length=0, labelbottom=False)
     legend(axes, handles, outcome.classes)
-    return picture(axes, "survival", "Kaplan-Meier curves of the held-out risk groups")
+    return drawing(axes, "Kaplan-Meier curves of the held-out risk groups")

@@ -1,7 +1,8 @@
 """Chooses what the report shows, draws it, and fills the page."""
 
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from importlib.metadata import version
 from itertools import zip_longest
 from typing import Any
@@ -11,14 +12,13 @@ import yaml
 
 from tsplib import __version__
 from tsplib.analysis import tables
-from tsplib.analysis.performance import main_measure
 from tsplib.analysis.results import Evaluated, Finding, Results, evaluation_name
 from tsplib.analysis.stability import gene_stability, pair_stability
 from tsplib.analysis.verdict import judge
 from tsplib.classifiers.rule import Pair
 from tsplib.installation import source_hash
 from tsplib.report import figures, outcome_figures, paper, reading
-from tsplib.report.drawing import Picture, house_style
+from tsplib.report.drawing import Drawing, Picture, attempt, house_style
 from tsplib.report.references import references
 from tsplib.report.study_figures import FIGURES
 from tsplib.report.templates import render
@@ -35,7 +35,8 @@ def build_page(
     evaluated, performance = judge(results).evaluated, tables.performance(results)
     pairs = _pairs_to_draw(findings) if results.outcome.has_classes else []
     with house_style():
-        pictures = _draw(results, findings, evaluated, pairs[:_MOST_SCATTERS])
+        wanted = _figures(results, findings, evaluated, pairs[:_MOST_SCATTERS])
+        pictures = {figure: attempt(figure, draw) for figure, draw in wanted}
     with_paper, simulation = dataset["compare_with_paper"], results.studies.get("simulation", [])
     html = render(
         "report.html",
@@ -82,38 +83,38 @@ def _pairs_to_draw(findings: Sequence[Finding]) -> list[Pair]:
     return list(distinct.values())
 
 
-def _draw(
+def _figures(
     results: Results, findings: Sequence[Finding], shown: Evaluated, pairs: Sequence[Pair]
-) -> dict[str, Picture]:
+) -> Iterator[tuple[str, Callable[[], Drawing]]]:
+    """Each figure's name, and the function that draws it."""
     lead = findings[0]
-    wholes = [
-        {"classifier": f.name, "evaluation": e.evaluation, "test_set": e.test_set} | e.measures
-        for f in findings
-        for e in f.evaluated
-    ]
-    drawn = [
-        figures.comparison(wholes, main_measure(shown.tested), len(results.classes)),
-        *(outcome_figures.cohorts(e, lead.name) for e in lead.evaluated if e.parts),
-        *figures.scatters(results, pairs),
-        *(figures.null_distribution(null, name) for name, null in lead.nulls.items()),
-        *_stability(results, lead),
-        *(FIGURES[name](rows) for name, rows in results.studies.items()),
-    ]
+    yield "classifiers", partial(figures.comparison, findings, shown)
+    for evaluated in lead.evaluated:
+        if evaluated.parts:
+            yield "cohorts", partial(outcome_figures.cohorts, evaluated, lead.name)
+    scatter = cache(lambda: figures.PairScatter(results))
+    for number, pair in enumerate(pairs, 1):
+        yield f"pair_{number}", partial(lambda own: scatter().draw(own), pair)
+    for name, null in lead.nulls.items():
+        yield f"null_{name}", partial(figures.null_distribution, null)
+    for kind, shares in _stability(results, lead).items():
+        yield f"stability_{kind}", partial(figures.stability, shares, kind)
+    for name, rows in results.studies.items():
+        yield f"study_{name}", partial(FIGURES[name], rows)
     if not results.outcome.has_classes:
-        drawn.append(outcome_figures.survival_curves(shown))
-    else:
-        drawn.append(figures.roc(results, {f.name: reading.like(shown, f) for f in findings}))
-        if lead.model.rule.listed_pairs():
-            drawn.append(figures.vote_map(results, lead.model.rule.listed_pairs()))
+        yield "survival", partial(outcome_figures.survival_curves, shown)
+        return
+    yield "roc", partial(figures.roc, results, {f.name: reading.like(shown, f) for f in findings})
+    if lead.model.rule.listed_pairs():
+        yield "votes", partial(figures.vote_map, results, lead.model.rule.listed_pairs())
     for finding in findings:
         if cuts := finding.model.rule.gene_cuts():
-            drawn.append(
-                figures.one_gene(results, finding.name, finding.model.rule.genes()[0], cuts[0])
-            )
-    return {picture.name: picture for picture in drawn}
+            (gene,) = finding.model.rule.genes()
+            draw = partial(figures.one_gene, results, finding.name, gene, cuts[0])
+            yield f"gene_{finding.name}", draw
 
 
-def _stability(results: Results, lead: Finding) -> list[Picture]:
+def _stability(results: Results, lead: Finding) -> dict[str, dict[str, float]]:
     resampled = {e.evaluation: e.choices for e in lead.evaluated if e.resampled}
     choices = resampled.get("kfold") or resampled.get("loo") or resampled.get("cohort", [])
     name = results.gene_name
@@ -121,4 +122,4 @@ def _stability(results: Results, lead: Finding) -> list[Picture]:
         "pairs": [(" / ".join(map(name, p)), s) for p, s in pair_stability(choices).items()],
         "genes": [(name(gene), share) for gene, share in gene_stability(choices).items()],
     }
-    return [figures.stability(dict(s[:_MOST_BARS]), kind) for kind, s in shares.items() if s]
+    return {kind: dict(own[:_MOST_BARS]) for kind, own in shares.items() if own}
