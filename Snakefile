@@ -20,9 +20,7 @@ report: "workflow/report/workflow.rst"
 
 wildcard_constraints:
     dataset=plan.dataset_pattern,
-    classifier="[^/]+",
-    test="[^/]+",
-    study="[a-z_]+",
+    name="[^/]+",
     shard=r"\d+-of-\d+",
 
 

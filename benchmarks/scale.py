@@ -20,8 +20,8 @@ from tsplib import (
     use_threads,
 )
 from tsplib.classifiers.tsp import TSP
+from tsplib.estimators.dataset import read_dataset
 from tsplib.estimators.inputs import read_features
-from tsplib.estimators.labels import read_cohort
 from tsplib.search.vectors import LANES, borrow, largest, load
 from tsplib.shards import Shard
 
@@ -51,7 +51,7 @@ def shard_times(*shape):
     """Ranking once, then each shard's search; one thread."""
     first_fit()
     X, y = simulated(*shape)
-    data = read_cohort(read_features(X), y)[0].training()
+    data = read_dataset(read_features(X), y, None, {}, with_twins=False).training()
     with use_threads(1):
         ranking = timed(lambda: data.ranks, 1e-9).seconds
         search = partial(TSP().search, data, data.everyone())

@@ -17,6 +17,7 @@ REPOSITORY = Path(__file__).parents[1]
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 }
+TIMES = int(os.environ.get("TSPLIB_TEST_TIMES", "1"))  # above 1, for a long and thorough run
 QUICK = {"permutations": 19, "kfold": {"repeats": 2}}
 
 

@@ -24,15 +24,14 @@ MAY_IMPORT = {
     "classifiers": {"data", "search"},
     "models": {"data", "io", "classifiers"},
     "analysis": {"data", "classifiers", "models"},
-    "studies": {"data", "classifiers", "analysis"},
     "settings": {"data", "io", "classifiers", "analysis"},
-    "report": {"data", "io", "classifiers", "models", "analysis", "studies"},
+    "report": {"data", "io", "classifiers", "models", "analysis"},
 }
 FRONTS = {"pipeline", "estimators"}
 
 
-def imports(folder):
-    for path in (PACKAGE / folder).rglob("*.py"):
+def imports(folder, but=()):
+    for path in set((PACKAGE / folder).rglob("*.py")) - set(but):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
@@ -60,7 +59,10 @@ def test_nothing_outside_the_classifiers_asks_which_one_it_has():
         if path.suffix in (".py", ".html") and path.parent.name != "classifiers":
             assert not re.search(asking, path.read_text("utf-8")), path
     for folder in ("analysis", "models", "pipeline", "report", "settings"):
-        assert not [n for n in imports(folder) if n in modules or n.rpartition(".")[0] in modules]
+        used = imports(
+            folder, but=(PACKAGE / "analysis/studies").glob("*.py")
+        )  # of one method each
+        assert not [n for n in used if n in modules or n.rpartition(".")[0] in modules]
 
 
 def documented_parameters(function):

@@ -1,9 +1,10 @@
 from .errors import InputError as InputError
-from .estimators.exchange import ImportedClassifier as ImportedClassifier
+from .errors import NoCallWarning as NoCallWarning
 from .estimators.exchange import calibrate as calibrate
 from .estimators.exchange import export_model as export_model
 from .estimators.exchange import import_model as import_model
 from .estimators.features import PairFeatures as PairFeatures
+from .estimators.imported import ImportedClassifier as ImportedClassifier
 from .estimators.one_gene import MarginClassifier as MarginClassifier
 from .estimators.one_gene import ThresholdClassifier as ThresholdClassifier
 from .estimators.pairs import KTSPClassifier as KTSPClassifier

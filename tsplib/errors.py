@@ -18,7 +18,17 @@ class InputError(ValueError):
     ...     tsplib.KTSPClassifier().fit([[1, 2], [2, 1]], ["ill", "ill"])
     ... except tsplib.InputError as error:
     ...     print(error)
-    there is only one class, 'ill'; two are needed
+    the labels: two classes are needed, but there is only one class, 'ill'
+    """
+
+
+class NoCallWarning(UserWarning):
+    """`predict` gave some samples no call. The message has the reasons.
+
+    Examples
+    --------
+    >>> import tsplib, warnings
+    >>> warnings.simplefilter("ignore", tsplib.NoCallWarning)
     """
 
 

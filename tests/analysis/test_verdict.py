@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binomtest
+import verdict_cases
 
 import tsplib
 from benchmarks import verdicts
@@ -16,26 +16,19 @@ QUICK = {"classifiers": ["ktsp"], "evaluations": ["kfold"], "permutations": 99}
 BELIEVED = ("strong", "moderate")
 
 
-def levels(case, runs):
-    return [
-        tsplib.analyse(**case(np.random.default_rng(seed)), **QUICK).verdict
-        for seed in range(100, 100 + runs)
-    ]
+def levels(case, runs=100):
+    studies = (case(np.random.default_rng(seed)) for seed in range(runs))
+    return [tsplib.analyse(**study, **verdict_cases.SETTINGS).verdict for study in studies]
 
 
-@pytest.mark.parametrize(
-    "case",
-    [
-        verdicts.plain_noise,
-        verdicts.replicated_noise,
-        verdicts.depth_alone,
-        verdicts.batch_alone,
-        verdicts.cohort_with_random_labels,
-    ],
-)
-def test_no_signal_is_seldom_believed(case, shared):
-    believed = sum(level in BELIEVED for level in levels(case, 8))
-    assert binomtest(believed, 8, 0.05, alternative="greater").pvalue > 0.01
+@pytest.mark.parametrize("name", verdict_cases.NO_SIGNAL)
+def test_no_signal_is_seldom_believed(name):
+    assert sum(level in BELIEVED for level in levels(verdict_cases.NO_SIGNAL[name])) <= 8
+
+
+@pytest.mark.parametrize("name", verdict_cases.CLEAR)
+def test_a_clear_signal_is_strong(name):
+    assert levels(verdict_cases.CLEAR[name]).count("strong") >= 90
 
 
 def test_a_small_study_has_power(shared):
@@ -47,11 +40,40 @@ def test_one_true_pair_is_found():
     assert tsplib.analyse(X, y, **QUICK).verdict in BELIEVED
 
 
-def test_twins_share_a_fold_and_are_named_on_the_first_screen():
-    analysis = tsplib.analyse(**verdicts.replicated_noise(np.random.default_rng(0)), **QUICK)
-    calls = analysis.predictions
-    assert calls.groupby([calls["sample"].astype(int) % 20, "repeat"]).fold.nunique().max() == 1
-    assert "40 samples are repeated" in " ".join(analysis.summary["cautions"])
+def test_permutation_test_and_analyse_name_the_same_confounder():
+    study = verdict_cases.batch_alone(np.random.default_rng(0))
+    summary = tsplib.analyse(**study, **QUICK, seed=3).summary
+    test = tsplib.permutation_test(
+        tsplib.KTSPClassifier(), **study, n_permutations=99, random_state=3
+    )
+    assert (test.confounder, test.p_value) == (summary["confounder"], summary["p_value"])
+    assert test.confounder == "the column 'batch'"
+
+
+def test_left_out_cohorts_are_set_against_a_baseline_of_the_same_kind():
+    X, y = tsplib.simulate_cohort(samples=120, genes=60, effect=1.2)
+    turn = y.groupby(y).cumcount()
+    cohorts = pd.Series(np.where(turn < np.where(y == "relapse", 20, 6), "small", "large"), y.index)
+    analysis = tsplib.analyse(X, y, cohorts=cohorts, classifiers=["ktsp"], permutations=0)
+    calls = analysis.predictions.query("evaluation == 'cohort'")
+    right = calls.prediction == calls.truth
+    commonest = calls.groupby("fold").truth.agg(lambda own: own.value_counts(normalize=True).max())
+    assert analysis.summary["performance"][:2] == [
+        f"{right.groupby(calls.fold).mean().mean():.0%} right, against {commonest.mean():.0%} for "
+        "always guessing each cohort's commonest class, on average over 2 cohorts.",
+        f"Of all 120 samples together, {right.mean():.0%} were right.",
+    ]
+
+
+def test_test_samples_that_share_a_group_s_name_are_counted_on_the_first_screen():
+    X, y = tsplib.simulate_cohort(samples=100, genes=60)
+    sheet = pd.DataFrame({"patient": np.r_[1:41, 1:61]}, X.index)
+    test_on = {"b": (X[40:], y, sheet)}
+    summary = tsplib.analyse(X[:40], y, "patient", None, sheet, test_on=test_on, **QUICK).summary
+    assert summary["n"] == 20
+    (caution,) = summary["cautions"]
+    assert "Left out 40 of 60 samples that share a group" in caution
+    assert "a prefix to keep them" in caution
 
 
 def test_a_batch_is_named_but_biology_is_no_confounder():

@@ -87,3 +87,17 @@ def test_unlabelled_samples_are_left_out_and_mistakes_are_named():
         tsplib.analyse(X, y, permutation=9)
     with pytest.raises(tsplib.InputError, match="no column 'patient'"):
         tsplib.analyse(X, y, "patient")
+
+
+def test_a_saved_model_is_never_refitted_in_silence(tmp_path):
+    X, y = tsplib.simulate_cohort(samples=30, genes=40)
+    tsplib.save_model(tsplib.KTSPClassifier().fit(X, y), tmp_path / "m.json")
+    with pytest.raises(tsplib.InputError, match=r"fitted already.*clone"):
+        tsplib.analyse(X, y, classifiers=[tsplib.load_model(tmp_path / "m.json")])
+
+
+def test_classes_beside_survival_are_an_error():
+    X, _ = tsplib.simulate_cohort(samples=30, genes=40)
+    y = pd.DataFrame({"time": np.arange(30) + 1, "event": 1})
+    with pytest.raises(tsplib.InputError, match="`classes` has no effect"):
+        tsplib.analyse(X, y, classes=["a", "b"])

@@ -68,27 +68,39 @@ def test_repeats_are_drawn_afresh_or_refused(cohort):
             tsplib.cross_predict(KTSPClassifier(1), *cohort, fixed, repeats=10)
 
 
-@pytest.mark.filterwarnings("ignore:y_pred contains classes not in y_true")
 @pytest.mark.parametrize("names", [("a", "b"), (0, 1), (False, True)])
-def test_a_scorer_counts_no_call_as_wrong(cohort, names):
-    X, y = cohort[0], np.array(names)[(cohort[1] == "relapse").astype(int)]
-    model = KTSPClassifier(5, margin=0.5)
-    calls = tsplib.cross_predict(model, X, y, KFold(3))
-    assert calls.prediction.isna().any()
-    recalls = (calls.prediction == calls.truth).groupby([calls.fold, calls.truth]).mean()
-    for own in (model, make_pipeline(FunctionTransformer(), model)):
-        found = cross_val_score(own, X, y, cv=KFold(3), scoring="balanced_accuracy")
-        assert found == pytest.approx(recalls.groupby(level=0).mean().to_numpy())
-    assert pd.isna(model.fit(X, y).predict(X)).any()
+def test_predict_abstains_with_a_warning_or_guesses_a_real_class(cohort, names):
+    X, y = cohort[0].copy(), np.array(names)[(cohort[1] == "relapse").astype(int)]
+    model = KTSPClassifier(5, margin=0.5).fit(X, y)
+    X.iloc[0] = 0
+    with pytest.warns(tsplib.NoCallWarning, match="1 of 60.*are equal.*margin.*no_call='guess'"):
+        called = pd.notna(abstaining := model.predict(X))
+    score = model.score(X, y)
+    assert score == pytest.approx(np.mean(called & (abstaining == y)))
+
+    guessed = model.set_params(no_call="guess").predict(X)
+    assert guessed.dtype == y.dtype
+    assert guessed[0] == names[0]  # the commonest class
+    assert (guessed[1:] == KTSPClassifier(5).fit(cohort[0], y).predict(X[1:])).all()
+    assert model.score(X, y) == score
+    assert model.calls(X).prediction.notna().tolist() == called.tolist()
+    pipeline = make_pipeline(FunctionTransformer(), model)
+    assert cross_val_score(pipeline, X, y, cv=KFold(3), scoring="f1_macro").min() > 0.7
+    with pytest.raises(InputError, match="'abstain' or 'guess'"):
+        model.set_params(no_call="wrong").predict(X)
 
 
-def test_scikit_learn_s_permutation_test_shuffles_labels_that_have_ids(cohort):
-    X, y = cohort
-    options = {"cv": 3, "n_permutations": 5}
-    found = permutation_test_score(KTSPClassifier(3), X, y, **options)[1]
-    assert (found == permutation_test_score(KTSPClassifier(3), X, y.to_numpy(), **options)[1]).all()
-    with pytest.raises(InputError, match="no entry for sample"):
-        permutation_test_score(KTSPClassifier(3), X, y[::-1], **options)
+@pytest.mark.parametrize("survival", [False, True])
+def test_a_y_that_scikit_learn_shuffles_under_its_ids_is_an_error(cohort, survival):
+    (X, y), model = cohort, KTSPClassifier(3)
+    plain = y.to_numpy()
+    if survival:
+        y = pd.DataFrame({"time": np.arange(60) % 9 + 1 + 9 * (y == "relapse"), "event": True})
+        plain, model = y.to_records(index=False), tsplib.SurvivalPairs(3)
+    with pytest.raises(InputError, match=r"shuffled under its ids.*y\.to_numpy\(\)"):
+        permutation_test_score(model, X, y, cv=3, n_permutations=5)
+    score, shuffled, _ = permutation_test_score(model, X, plain, cv=3, n_permutations=5)
+    assert shuffled.max() < score
 
 
 def test_feature_names_come_from_the_argument(cohort):

@@ -54,7 +54,7 @@ def labelled(*labels):
 def test_a_resaved_sheet_gives_the_same_sorted_cohort(load, sheet):
     cohort = load(sheet)
     assert (cohort.samples.tolist(), cohort.genes) == (["S1", "S2", "S3", "S4"], ["a", "b"])
-    assert (cohort.labels, positive_of(cohort)) == (["x", "y", "x", "y"], "y")
+    assert (cohort.outcome.listed(), positive_of(cohort)) == (["x", "y", "x", "y"], "y")
     assert cohort.values.tolist() == [[5, 1], [6, 2], [7, 3], [8, 4]]
 
 
@@ -70,7 +70,7 @@ def test_a_resaved_sheet_gives_the_same_sorted_cohort(load, sheet):
 )
 def test_another_spelling_is_accepted_and_noted(load, in_matrix, in_sheet):
     cohort = load(SHEET.replace("S1", in_sheet), MATRIX.replace("S1", in_matrix))
-    assert dict(zip(cohort.samples, cohort.labels, strict=True))[in_matrix] == "x"
+    assert dict(zip(cohort.samples, cohort.outcome.listed(), strict=True))[in_matrix] == "x"
     assert any(f"{in_matrix} = {in_sheet}" in note for note in cohort.notes)
 
 
@@ -99,7 +99,7 @@ def test_a_doubtful_sheet_is_an_error(load, sheet, cause):
 
 
 def test_the_id_column_can_be_named(load):
-    assert load("id,mate,label\nS1,S2,x\nS2,S1,y\n", id="MATE").labels == ["y", "x"]
+    assert load("id,mate,label\nS1,S2,x\nS2,S1,y\n", id="MATE").outcome.listed() == ["y", "x"]
 
 
 @pytest.mark.parametrize("last", ["S4,NA", "S4,", "S4,[Not Available]", "S5,y"])
@@ -111,8 +111,8 @@ def test_a_sample_without_a_label_is_left_out_and_listed(load, last):
 
 def test_labels_merge_by_case_and_spaces_only(load):
     cohort = load(labelled("Sévère ", "SÉVÈRE", "Se\u0301ve\u0300re", "None"))
-    assert cohort.labels == ["Sévère", "Sévère", "Sévère", "None"]
-    assert load(labelled("007", "7", "-1", "+1")).labels == ["007", "7", "-1", "+1"]
+    assert cohort.outcome.listed() == ["Sévère", "Sévère", "Sévère", "None"]
+    assert load(labelled("007", "7", "-1", "+1")).outcome.listed() == ["007", "7", "-1", "+1"]
     assert "Kept 'x', 'x.' apart" in " ".join(load(labelled("x", "x.", "y", "y")).notes)
 
 
@@ -130,7 +130,7 @@ def test_labels_merge_by_case_and_spaces_only(load):
 )
 def test_choosing_and_merging_classes(load, labels, settings, expected, positive):
     cohort = load(labelled(*(f'"{label}"' for label in labels)), **settings)
-    assert (cohort.labels, positive_of(cohort)) == (expected, positive)
+    assert (cohort.outcome.listed(), positive_of(cohort)) == (expected, positive)
 
 
 def test_groups_split_and_clinical_columns(load):
@@ -182,17 +182,20 @@ def test_missing_values_count_only_in_labelled_samples(load):
 def test_a_numeric_label_beside_the_genes_is_not_a_gene(save):
     path = save("id,a,relapse,b,c\nS1,1,0,2,3\nS2,4,1,5,6\n")
     cohort = load_cohort({"expression": path, "label": "relapse"})
-    assert (cohort.genes, cohort.labels) == (["a", "b", "c"], ["0", "1"])
+    assert (cohort.genes, cohort.outcome.listed()) == (["a", "b", "c"], ["0", "1"])
 
 
 def test_a_long_table_of_samples_and_labels_has_its_samples_in_rows(save):
     path = save("sample,label,a,b\nS1,x,1,2\nS2,y,3,4\nS3,y,5,6\n")
-    assert load_cohort({"expression": path}).labels == ["x", "y", "y"]
+    assert load_cohort({"expression": path}).outcome.listed() == ["x", "y", "y"]
 
 
 def test_labels_can_come_from_the_sample_ids(save):
     path = save("gene,ko_1,wt_1\na,1,2\nb,3,4\n")
-    assert load_cohort({"expression": path, "label_pattern": "^.."}).labels == ["ko", "wt"]
+    assert load_cohort({"expression": path, "label_pattern": "^.."}).outcome.listed() == [
+        "ko",
+        "wt",
+    ]
 
 
 def test_read_samples_keeps_text_as_typed(save):

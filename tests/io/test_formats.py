@@ -44,7 +44,7 @@ def test_geo_without_data_labels_another_matrix_by_title(save):
         read_matrix(empty)
     counts = save("gene,second,first\na,1,2\nb,3,4\n")
     cohort = load_cohort({"expression": counts, "samples": empty, "label": "tissue"})
-    assert cohort.labels == ["lung", "liver: left"]
+    assert cohort.outcome.listed() == ["lung", "liver: left"]
 
 
 def test_gct_rows_may_hold_quotes_and_hashes(save):
@@ -84,7 +84,7 @@ def test_a_faulty_file_is_refused(save, content, cause):
 )
 def test_cls_labels_go_by_position(save, labels, expected):
     cls = save(f"2 2 1\n# a b\n{labels}\n", "s.cls")
-    assert load_cohort({"expression": save(GCT), "samples": cls}).labels == expected
+    assert load_cohort({"expression": save(GCT), "samples": cls}).outcome.listed() == expected
 
 
 @pytest.mark.parametrize("labels", ["1 0", "2 1"])
@@ -119,7 +119,7 @@ def test_a_workbook_with_a_cover_a_matrix_and_a_sheet(tmp_path):
             tab.append(row)
     book.save(path := tmp_path / "book.xlsx")
     cohort = load_cohort({"expression": path, "samples": path})
-    assert (cohort.genes, cohort.labels) == (["2024-03-01", "7892501"], ["FALSE", "TRUE"])
+    assert (cohort.genes, cohort.outcome.listed()) == (["2024-03-01", "7892501"], ["FALSE", "TRUE"])
     assert cohort.values.tolist() == [[3, 0.1], [1 / 3, 2]]
     assert any("turned into dates" in note for note in cohort.notes)
     with pytest.raises(InputError, match="in worksheet 'Samples'"):

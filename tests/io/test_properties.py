@@ -110,7 +110,7 @@ def test_the_cohort_does_not_depend_on_file_order(save, by_gene, by_sample, by_r
         matrix = save(write_rows([["gene", "symbol", *samples[s]], *rows]))
         labels = save(write_rows([["id", "label"], *sheet[r]]), "s.txt")
         cohort = load_cohort({"expression": matrix, "samples": labels})
-        return repr(sorted(asdict(cohort).items())), cohort.values.tobytes()
+        return repr(sorted(asdict(cohort.changed(positions=None)).items())), cohort.values.tobytes()
 
     assert load(by_gene, by_sample, by_row) == load(range(6), range(6), range(7))
 

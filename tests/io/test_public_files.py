@@ -84,7 +84,7 @@ def test_a_series_matrix_without_data_is_only_a_sheet(formats):
     ],
 )
 def test_untouched_files_give_their_classes(formats, expression, settings, classes):
-    assert Counter(load_cohort({"expression": expression, **settings}).labels) == classes
+    assert Counter(load_cohort({"expression": expression, **settings}).outcome.listed()) == classes
 
 
 def test_paired_liver_samples_share_a_group(formats):
@@ -93,7 +93,7 @@ def test_paired_liver_samples_share_a_group(formats):
         {"expression": GSE14520, "label": "Tissue", "classes": classes}
         | {"group": "title", "group_pattern": r"LCS-\d+"}
     )
-    assert Counter(cohort.labels) == {"tumour": 22, "non-tumour": 19}
+    assert Counter(cohort.outcome.listed()) == {"tumour": 22, "non-tumour": 19}
     assert Counter(Counter(cohort.groups).values()) == {2: 19, 1: 3}
 
 

@@ -143,7 +143,7 @@ def test_another_assay_can_be_named(save):
 def test_a_list_with_samples_in_rows(save):
     x = c(*map(float, range(20)), dim=c(4, 5))
     cohort = load_cohort({"expression": save(rds(named({"x": x, "y": c(0.0, 1.0, 0.0, 1.0)})))})
-    assert cohort.labels == ["0", "1", "0", "1"]
+    assert cohort.outcome.listed() == ["0", "1", "0", "1"]
     assert cohort.values[1].tolist() == [1, 5, 9, 13, 17]
 
 

@@ -42,6 +42,17 @@ def test_a_study_is_switched_on_by_true_or_by_a_setting():
         ("datasets: {a: {expression: x, group_pattern: x}}", "'group' is a dependency"),
         ("datasets: {a: {expression: x, clinical: age}}", "'age' is not of type 'array'"),
         ("datasets: {a: {expression: x, missing: zero}}", "'zero' is not one of"),
+        (
+            "datasets: {a: {expression: x, time: t, event: e, label: label}}",
+            "`label` has no effect",
+        ),
+        (
+            "datasets: {a: {time: t, event: e, cohorts: {b: {expression: x, classes: [c]}}}}",
+            "`classes` has no",
+        ),
+        ("datasets: {a: {simulate: true, group: patient}}", "`group` has no effect"),
+        ("datasets: {a: {expression: x, id: name}}", "has no effect without it"),
+        ("classifiers: [{method: survival, options: {margin: 0.2}}]", "no option 'margin'"),
         ("shards: 0", "shards: 0 is less than"),
         ("shards: 2.0", "shards: 2.0 is not"),
         ("studies: {simulation: {nois: 1}}", "did you mean 'noise'"),

@@ -1,21 +1,45 @@
-"""An analysis's tests against chance. Classifiers that rest on one search share its test."""
+"""The tests against chance that a classifier gets, in an analysis and in `permutation_test`."""
 
 import hashlib
 import json
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from tsplib.analysis.fitting import Material, Spec, method_of, shares_genes, without_sharing
+import numpy as np
+
+from tsplib.analysis.fitting import Spec, method_of, shares_genes
 from tsplib.analysis.null import Null
 from tsplib.analysis.permutation import SearchTest
 from tsplib.analysis.shuffled_evaluation import evaluation_test
-from tsplib.analysis.splits import named_folds
+from tsplib.analysis.significance import Significance, decide
+from tsplib.analysis.splits import Folds
+from tsplib.classifiers.method import Method
 from tsplib.classifiers.pair_search import PairSearch
 from tsplib.data.training import Training
-from tsplib.shards import WHOLE, Shard
 
+Confounders = Mapping[str, np.ndarray]  # the strata of each, by its name
 Key = tuple[bool, str]  # by Delta or not, and the confounder held fixed; "" stands for none
+
+
+@dataclass(frozen=True)
+class Chance:
+    """What shuffled outcomes gave for one classifier."""
+
+    nulls: Mapping[str, Null]  # any of "pair", "panel", "delta" (for a tsp1 pair) and "evaluation"
+    tested: str | None  # the one of them that speaks for the classifier
+    within: Mapping[str, Null]  # that test again, with each confounder held fixed
+
+    @property
+    def null(self) -> Null | None:
+        return self.nulls[self.tested] if self.tested else None
+
+    def significance(self) -> Significance | None:
+        within = {name: null.p_value for name, null in self.within.items()}
+        return decide(self.null.p_value, within) if self.null else None
+
+
+UNTESTED = Chance({}, None, {})
 
 
 def digest(settings: Any) -> str:
@@ -35,38 +59,36 @@ def searches_of(specs: Iterable[Spec], permutations: Any) -> dict[str, Spec]:
     return dict(searches)
 
 
-def permute(material: Material, search: Spec, permutations: Any, seed: int, shard: Shard) -> Any:
-    """One shard, for `finish`. The search by Delta serves both pair and panel, and confounders."""
-    data, narrowing = material.data_for(search), without_sharing(search)["options"]
-    by_delta = SearchTest(PairSearch(**narrowing, panel=True), permutations, seed)
-    tests = {(True, ""): by_delta}
-    tests |= {(True, name): by_delta.within(x) for name, x in material.confounders(seed).items()}
-    if search["gamma"] and len(data.classes) == 2:
-        tests[False, ""] = SearchTest(PairSearch(**narrowing, weighted=False), permutations, seed)
-    if shard == WHOLE:
-        return {key: test.run(data) for key, test in tests.items()}
-    return {key: (test, test.search(data, shard)) for key, test in tests.items()}
+def search_tests(
+    search: PairSearch, confounders: Confounders, count: Any, seed: int
+) -> dict[Key, SearchTest]:
+    """A search's own test, and one by Delta with each confounder held fixed."""
+    by_delta = SearchTest(replace(search, weighted=True), count, seed)
+    within = {(True, name): by_delta.within(strata) for name, strata in confounders.items()}
+    return {(search.weighted, ""): SearchTest(search, count, seed), **within}
 
 
-def finish(data: Training, shards: list[Any]) -> dict[Key, dict[str, Null]]:
-    """The nulls of each kind of test."""
-    if len(shards) == 1:
-        return shards[0]
-    return {
-        key: test.run(data, [shard[key][1] for shard in shards])
-        for key, (test, _) in shards[0].items()
+def chance_of_search(search: PairSearch, found: Mapping[Key, Mapping[str, Null]]) -> Chance:
+    """`found` has what the `search_tests` gave, and perhaps those of other classifiers."""
+    nulls = {kind: found[search.weighted, ""][kind] for kind in ("pair", search.tested)}
+    if not search.weighted and (True, "") in found:
+        nulls["delta"] = found[True, ""]["pair"]
+    within = {held: own[search.tested] for (_, held), own in found.items() if held}
+    return Chance(nulls, search.tested, within)
+
+
+def chance_of_evaluation(
+    method: Method,
+    data: Training,
+    split: Callable[[Training], Folds],
+    confounders: Confounders,
+    count: int,
+    seed: int,
+) -> Chance:
+    """Repeat a whole evaluation on shuffled outcomes, and again with each confounder held fixed."""
+    null = evaluation_test(method, data, split, count, seed)
+    within = {
+        name: evaluation_test(method, data, split, count, seed, strata)
+        for name, strata in confounders.items()
     }
-
-
-def permute_evaluation(
-    material: Material, spec: Spec, permutations: int, folds: Any, seed: int
-) -> dict[str, Null]:
-    """By the confounder held fixed."""
-    method, data = method_of(spec, seed), material.data_for(spec)
-    if not method.suits(data):
-        return {}
-    split = partial(named_folds, "kfold", material.cohort, seed=seed, folds=folds)
-    return {
-        name: evaluation_test(method, data, split, permutations, seed, strata)
-        for name, strata in {"": None, **material.confounders(seed)}.items()
-    }
+    return Chance({"evaluation": null}, "evaluation", within)

@@ -20,8 +20,8 @@ def cohort_deltas(rule: Rule, cohort: Cohort, data: Training) -> dict[Any, list[
     less, voting = compare(data.samples(), pairs)
     deltas = np.full((len(masks), len(pairs)), np.nan)
     for target in data.targets():
-        label, tasks = data.classes[target], contrasts(data, target, masks)
-        own = [len(data.classes) == 2 or pair.owner == label for pair in pairs]
+        label, tasks = data.call_names[target], contrasts(data, target, masks)
+        own = [len(data.call_names) == 2 or pair.owner == label for pair in pairs]
         votes = np.where(voting, votes_for(label, pairs, less), 0.5)
         found = np.where(tasks.possible()[:, None], np.asarray(tasks.weights) @ votes, np.nan)
         deltas[:, own] = found[:, own].round(9)

@@ -27,7 +27,7 @@ class Confirmation:
     def __init__(self, tested: Cohort, seed: int, confounders: bool = True) -> None:
         self.outcome, units, count = tested.outcome, Units.of(tested), len(tested.samples)
         apart = units.groups is None or len(set(units.groups.tolist())) == count
-        two_classes = self.outcome.has_classes and len(self.outcome.names) == 2
+        two_classes = self.outcome.has_classes and len(self.outcome.call_names) == 2
         self.exact = apart and two_classes and units.cohorts is None
         self.cohorts = codes_or_zeros(units.cohorts, count)
         found = find_confounders(tested, seed) if confounders else {}
@@ -39,9 +39,7 @@ class Confirmation:
         if len(set(self.outcome.kinds.tolist())) < 2:
             return OwnTest()
         found = {name: self._shuffled_p(orders, calls) for name, orders in self.orders.items()}
-        plain = (
-            association_p(self.outcome.labels, calls.prediction) if self.exact else found.pop("")
-        )
+        plain = association_p(calls.truth, calls.prediction) if self.exact else found.pop("")
         return OwnTest(plain, found)
 
     def _shuffled_p(self, orders: np.ndarray, calls: HeldOut) -> float:

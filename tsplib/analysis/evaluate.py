@@ -3,18 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
-from tsplib.analysis import chance
+from tsplib.analysis.chance import Chance
 from tsplib.analysis.cohort_deltas import cohort_deltas
 from tsplib.analysis.fitting import Fitted, Material, Spec
-from tsplib.analysis.null import Null
 from tsplib.analysis.results import Evaluated, Finding, Results
 from tsplib.analysis.splits import Folds
 from tsplib.analysis.trials import Trials
-from tsplib.classifiers.method import Method, Rows
+from tsplib.classifiers.method import Rows
 from tsplib.data.cohort import Cohort
 from tsplib.data.training import Samples, Training
 from tsplib.errors import InputError, listing
@@ -33,27 +31,21 @@ class Evaluation:
     folds: Mapping[str, Folds]
     test_on: Mapping[str, Cohort]
     classifiers: Mapping[str, Spec]
-    permutations: Any
     seed: int
     fitted: Mapping[str, Fitted | None]
-    permuted: Mapping[str, list[Any]]  # the shards of each search
-    permuted_evaluations: Mapping[str, Mapping[str, Null]]
+    chances: Mapping[str, Chance]
     studies: Mapping[str, Rows | None]
 
     def results(self) -> Results:
         cohort, data = self.material.cohort, self.material.whole
-        searches = chance.searches_of(self.classifiers.values(), self.permutations)
-        self.nulls = {
-            name: chance.finish(self.material.data_for(search), self.permuted[name])
-            for name, search in searches.items()
-        }
         self.trials = Trials(cohort, self.folds, self.test_on, self.seed)
         self.curves: dict[str, Rows] = {}
-        cautions = [*cohort.cautions, *cohort.note_twins()]
+        twin_notes, twin_cautions = cohort.note_twins()
         self.notes = [
             *cohort.notes,
             *data.notes,
-            *cautions,
+            *cohort.cautions,
+            *twin_notes,
             *self._skipped(data),
             *self.trials.notes,
         ]
@@ -79,7 +71,7 @@ class Evaluation:
             findings=findings,
             studies=self.curves | {name: rows for name, rows in self.studies.items() if rows},
             confounders=list(self.material.confounders(self.seed)),
-            cautions=cautions,
+            cautions=[*cohort.cautions, *twin_cautions, *self.trials.cautions],
             notes=self.notes,
             checksums=cohort.checksums,
         )
@@ -87,6 +79,8 @@ class Evaluation:
     def _skipped(self, data: Training) -> Iterator[str]:
         if "loo" in self.evaluations and "loo" not in self.folds:
             yield "Skipped leave-one-out on so many samples; list it in `evaluations` to run it."
+        if self.material.cohort.is_test is not None and "holdout" not in self.evaluations:
+            yield "Did not use the given split, since `holdout` is not among the `evaluations`."
         if "cohort" in self.evaluations and data.cohorts is not None:
             left_out = self.folds["cohort"].names if "cohort" in self.folds else ()
             origins = dict.fromkeys(np.asarray(self.material.cohort.origins).tolist())
@@ -110,28 +104,14 @@ class Evaluation:
         notes = list(fitted.notes)
         evaluated += self.trials.external(model, notes)
         self.notes += [f"{name}: {note}" for note in notes]
-        for e in evaluated:
+        for e in evaluated if data.outcome.has_classes else ():
             key = {"classifier": name, "evaluation": e.evaluation, "test_set": e.test_set}
             for curve, rows in method.curves(e.calls, e.calls.truth, model.rule, data).items():
                 self.curves.setdefault(curve, []).extend(key | row for row in rows)
-        nulls, tested, within = self._tests(name, method)
-        pair_null = nulls.get("pair") if method.scores_as_tested(data) else None
+        chance = self.chances[name]
+        pair_null = chance.nulls.get("pair") if method.scores_as_tested(data) else None
         deltas = cohort_deltas(model.rule, cohort, data)
-        return Finding(name, method, model, evaluated, nulls, tested, within, pair_null, deltas)
-
-    def _tests(self, name: str, method: Method) -> tuple[dict[str, Null], Any, dict[str, Null]]:
-        """A classifier's nulls, the one that speaks for it, and that one within confounders."""
-        repeated = dict(self.permuted_evaluations.get(name, {}))
-        nulls = {"evaluation": repeated.pop("")} if repeated else {}
-        searches = chance.searches_of([self.classifiers[name]], self.permutations)
-        if not (searches and (search := method.pair_search())):
-            return nulls, next(iter(nulls), None), repeated
-        found = self.nulls[next(iter(searches))]
-        plain = {kind: found[search.weighted, ""][kind] for kind in ("pair", search.tested)}
-        if not search.weighted:
-            plain["delta"] = found[True, ""]["pair"]
-        within = {held: own[search.tested] for (_, held), own in found.items() if held}
-        return plain | nulls, search.tested, within
+        return Finding(name, method, model, evaluated, chance, pair_null, deltas)
 
 
 def _calibration(evaluated: Sequence[Evaluated]) -> Calibration | None:

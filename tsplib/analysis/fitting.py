@@ -1,6 +1,6 @@
 """A classifier of an analysis: the genes that it may use, and its rule on each training set."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -52,10 +52,14 @@ def searchers(specs: Mapping[str, Spec]) -> dict[str, str]:
 
 @dataclass
 class Material:
-    """A cohort as training data, which all classifiers share so that it is ranked once."""
+    """What every step starts from: a cohort, and the others that it is tested on or shares with.
+
+    All classifiers share its training data, so that the samples are ranked once.
+    """
 
     cohort: Cohort
-    others: Sequence[Cohort] = ()
+    others: Mapping[str, Cohort]
+    read_lists: Callable[[Spec], Spec]  # gives a spec the genes and pairs that it names by file
     _confounders: dict[int, dict[str, np.ndarray]] = field(default_factory=dict)
 
     @cached_property
@@ -65,7 +69,7 @@ class Material:
     @cached_property
     def shared(self) -> Training:
         kept = np.ones(len(self.cohort.genes), bool)
-        for other in self.others:
+        for other in self.others.values():
             kept &= [bool(own) for own in self.cohort.columns_in(other)]
         return self.whole if kept.all() else self.cohort.training(kept)
 
@@ -96,7 +100,8 @@ class Fitting:
     seed: int
 
     def __post_init__(self) -> None:
-        self.method, self.data = method_of(self.spec, self.seed), self.material.data_for(self.spec)
+        self.method = method_of(self.material.read_lists(self.spec), self.seed)
+        self.data = self.material.data_for(self.spec)
         trainings = (folds.train for folds in self.evaluations.values())
         self.masks = np.concatenate([self.data.everyone(), *trainings])
 

@@ -23,23 +23,30 @@ class HeldOut(Calls):
     sample: np.ndarray
     fold: np.ndarray
     repeat: np.ndarray
-    truth: np.ndarray
+    outcome: Outcome  # of each call's sample
+
+    @property
+    def truth(self) -> np.ndarray:
+        """The position of each sample's true class."""
+        return self.outcome.as_classes().labels
 
     @classmethod
-    def of_one_rule(cls, calls: Calls, truth: np.ndarray, rows: np.ndarray) -> "HeldOut":
-        zeros = np.zeros(len(truth), int)
-        return cls(**vars(calls), sample=rows, fold=zeros, repeat=zeros + 1, truth=truth)
+    def of_one_rule(cls, calls: Calls, outcome: Outcome) -> "HeldOut":
+        rows = np.arange(len(outcome))
+        zeros = np.zeros(len(rows), int)
+        return cls(**vars(calls), sample=rows, fold=zeros, repeat=zeros + 1, outcome=outcome)
 
     def part(self, chosen: np.ndarray) -> "HeldOut":
-        own: Any = {name: x[chosen] for name, x in vars(self).items() if name != "details"}
-        return HeldOut(**own, details={name: x[chosen] for name, x in self.details.items()})
+        own: Any = {name: x[chosen] for name, x in vars(self).items() if isinstance(x, np.ndarray)}
+        details = {name: x[chosen] for name, x in self.details.items()}
+        return HeldOut(**own, details=details, outcome=self.outcome.take(chosen))
 
-    def table(self, ids: np.ndarray, folds: Sequence[Any], outcome: Outcome) -> dict[str, Any]:
+    def table(self, ids: np.ndarray, folds: Sequence[Any]) -> dict[str, Any]:
         return {
             "fold": np.fromiter(folds, object)[self.fold],
             "sample": ids[self.sample],
-            **outcome.take(self.sample).columns(),
-            **self.columns(outcome.classes),
+            **self.outcome.columns(),
+            **self.columns(self.outcome.call_names),
             "repeat": self.repeat,
         }
 
@@ -63,9 +70,7 @@ class _Screen:
             )
 
     def _rows(self, seen: int) -> np.ndarray:
-        return (
-            np.arange(len(self.data.labels)) if seen < 0 else np.flatnonzero(self.folds.train[seen])
-        )
+        return np.arange(len(self.data)) if seen < 0 else np.flatnonzero(self.folds.train[seen])
 
     def refused(self, rule: Rule, samples: Samples, part: slice) -> np.ndarray:
         share, least = self.resembling[:, part]
@@ -79,7 +84,7 @@ class _Screen:
 
 
 def call_held_out(data: Training, folds: Folds, rules: Sequence[Rule]) -> HeldOut:
-    fold, sample = np.divmod(np.flatnonzero(folds.test), len(data.labels))
+    fold, sample = np.divmod(np.flatnonzero(folds.test), len(data))
     behaviour = encode([rule.behaviour() for rule in rules])[fold]
     together = np.argsort(behaviour, kind="stable")
     fold, sample = fold[together], sample[together]
@@ -89,13 +94,13 @@ def call_held_out(data: Training, folds: Folds, rules: Sequence[Rule]) -> HeldOu
     for part in map(slice, edges, edges[1:]):
         rule, samples = rules[fold[part.start]], data.samples(sample[part])
         samples.refused = guard.refused(rule, samples, part)
-        calls.append(rule.call(samples, data.classes))
+        calls.append(rule.call(samples, data.call_names))
     order = np.lexsort((sample, folds.repeats[fold]))
     return HeldOut(
         sample=sample[order],
         fold=fold[order],
         repeat=folds.repeats[fold][order],
-        truth=data.labels[sample][order],
+        outcome=data.outcome.take(sample[order]),
         prediction=np.concatenate([call.prediction for call in calls])[order],
         scores=np.concatenate([call.scores for call in calls])[order],
         details={

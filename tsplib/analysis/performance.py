@@ -22,21 +22,25 @@ def main_measure(tested: Cohort) -> str:
 
 def measure(calls: HeldOut, tested: Cohort, independent: bool) -> Row:
     """Of one pass. `independent` calls are one rule's, on samples that share no group."""
-    outcome = tested.outcome.take(calls.sample)
+    outcome = calls.outcome
     if isinstance(outcome, Survival):
         typed = {name: clinical.typed(name, tested.column(name)) for name in tested.clinical}
         columns = survival.covariates(typed, len(tested.samples))[calls.sample]
         risks = calls.scores[:, 1], calls.prediction
         strata = codes_or_zeros(tested.origin_codes(), len(tested.samples))[calls.sample]
         return survival.measure_survival(
-            outcome.time, outcome.labels, *risks, strata, columns, independent
+            outcome.time, outcome.event, *risks, strata, columns, independent
         )
-    names = {f"recall_{code}": f"recall_{label}" for code, label in enumerate(outcome.classes)}
+    names = {f"recall_{code}": f"recall_{label}" for code, label in enumerate(outcome.call_names)}
     return {names.get(key, key): value for key, value in measure_repeats(calls)[0].items()}
 
 
-def combine(each: list[Row], calls: HeldOut, tested: Cohort, independent: bool) -> Row:
-    """Over the repeats or cohorts: totals of counts, means of rates, geometric means of ratios."""
+def combine(each: list[Row], passes: list[HeldOut], tested: Cohort, independent: bool) -> Row:
+    """Over the repeats or cohorts: totals of counts, means of rates, geometric means of ratios.
+
+    `each` has the measures of `passes`. The baseline is a mean, as the accuracy beside it is.
+    """
+    calls = passes[-1]
     row = {key: _combined(key, np.array([own[key] for own in each], float)) for key in each[0]}
     main = main_measure(tested)
     values = [own[main] for own in each if own[main] == own[main]]
@@ -45,17 +49,21 @@ def combine(each: list[Row], calls: HeldOut, tested: Cohort, independent: bool) 
     }
     if not tested.outcome.has_classes:
         return row | spread | {"test_set_p_value": None}
-    n_classes = len(tested.outcome.classes)
+    n_classes = len(tested.outcome.call_names)
     low, high = exact_interval(row["correct"], row["n"]) if independent else (None, None)
     exact = independent and n_classes == 2
     return row | {
-        "baseline_accuracy": np.bincount(calls.truth).max() / len(calls.truth),
+        "baseline_accuracy": float(np.mean([_commonest_share(own) for own in passes])),
         "baseline_balanced_accuracy": 1 / n_classes,
         "accuracy_low": low,
         "accuracy_high": high,
         **spread,
         "test_set_p_value": association_p(calls.truth, calls.prediction) if exact else None,
     }
+
+
+def _commonest_share(calls: HeldOut) -> float:
+    return np.bincount(calls.truth).max() / len(calls.truth)
 
 
 def _combined(key: str, values: np.ndarray) -> Any:

@@ -44,7 +44,7 @@ class SearchTest:
             return self.count
         genes = len(self.pairs.candidates(data)[0])
         searched = min(genes, self.pairs.top_genes or genes)
-        each = searched**2 * len(data.labels) * len(data.targets())
+        each = searched**2 * len(data) * len(data.targets())
         return int(np.clip(_COMPARISON_BUDGET // each, FEWEST_PERMUTATIONS, USUAL_PERMUTATIONS))
 
     def within(self, strata: np.ndarray) -> "SearchTest":

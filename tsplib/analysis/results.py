@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tsplib.analysis.chance import Chance
 from tsplib.analysis.confirmation import OwnTest
 from tsplib.analysis.held_out import HeldOut
 from tsplib.analysis.null import Null
@@ -51,8 +52,9 @@ class Evaluated:
 
     @property
     def absent_classes(self) -> np.ndarray:
-        needed = self.calls.scores.shape[1] * self.tested.outcome.has_classes
-        return np.setdiff1d(np.arange(needed), self.calls.truth)
+        if not self.tested.outcome.has_classes:
+            return np.empty(0, np.intp)
+        return np.setdiff1d(np.arange(self.calls.scores.shape[1]), self.calls.truth)
 
     @property
     def resampled(self) -> bool:
@@ -67,15 +69,9 @@ class Finding:
     method: Method
     model: Model
     evaluated: Sequence[Evaluated]
-    nulls: Mapping[str, Null]  # any of "pair", "panel", "delta" (for a tsp1 pair) and "evaluation"
-    tested: str | None  # the one of them that speaks for this classifier
-    within: Mapping[str, Null]  # that test again, with each confounder held fixed
+    chance: Chance
     pair_null: Null | None  # the one that its pairs' scores can be set against
     cohort_deltas: Mapping[str, Sequence[float]]  # each pair's, by cohort
-
-    @property
-    def null(self) -> Null | None:
-        return self.nulls[self.tested] if self.tested else None
 
 
 @dataclass(frozen=True)
@@ -94,12 +90,16 @@ class Results:
     checksums: Mapping[str, str]
 
     @property
+    def call_names(self) -> Sequence[Label]:
+        return self.outcome.call_names
+
+    @property
     def classes(self) -> Sequence[Label]:
-        return self.outcome.classes
+        return self.outcome.as_classes().classes
 
     @property
     def labels(self) -> np.ndarray:
-        return self.outcome.labels
+        return self.outcome.as_classes().labels
 
     @property
     def lead(self) -> Finding:

@@ -36,9 +36,9 @@ def evaluation_test(
     def accuracy(data: Training, folds: Folds) -> float:
         calls = cross_validate(method, data, folds)
         advance(1)
-        if isinstance(outcome := data.outcome.take(calls.sample), Survival):
-            strata = codes_or_zeros(data.cohorts, len(data.labels))[calls.sample]
-            return round(concordance(outcome.time, outcome.labels, calls.scores[:, 1], strata), 12)
+        if isinstance(outcome := calls.outcome, Survival):
+            strata = codes_or_zeros(data.cohorts, len(data))[calls.sample]
+            return round(concordance(outcome.time, outcome.event, calls.scores[:, 1], strata), 12)
         return round(balanced_accuracy(calls.truth, calls.prediction, len(data.classes)), 12)
 
     measure = "balanced accuracy" if data.outcome.has_classes else "concordance"

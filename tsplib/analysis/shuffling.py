@@ -56,4 +56,4 @@ def some_shuffles(
 ) -> np.ndarray:
     """The samples as they are, and then `count` shuffles."""
     orders = islice(shuffles(design, strata, seed), count)
-    return np.array([np.arange(len(design.outcome.labels)), *orders], np.int32)
+    return np.array([np.arange(len(design.outcome)), *orders], np.int32)

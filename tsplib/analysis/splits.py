@@ -1,7 +1,6 @@
 """Which samples train and which are held out. No group is ever on both sides."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -58,20 +57,27 @@ def named_folds(
     )
 
 
-def split(
-    cohort: Cohort, evaluations: Sequence[str], loo_optional: bool, kfold: Any, seed: int
+def folds_of_evaluations(
+    cohort: Cohort,
+    data: Training,
+    evaluations: Sequence[str],
+    loo_optional: bool,
+    kfold: Any,
+    seed: int,
 ) -> Mapping[str, Folds]:
     """`loo_optional` says that the evaluations are the default ones, which may be skipped."""
-    data, found = cohort.training(), {}
+    found = {}
     for target in data.targets():
         full_contrasts(data, target, data.everyone())
     for name in evaluations:
         if loo_optional and name == "loo" and len(cohort.samples) > MOST_FOR_DEFAULT_LOO:
             continue
-        with suppress(*[NoCohortToLeaveError] * loo_optional):
-            found[name] = named_folds(
-                name, cohort, data, seed, **(kfold if name == "kfold" else {})
-            )
+        options = kfold if name == "kfold" else {}
+        try:
+            found[name] = named_folds(name, cohort, data, seed, **options)
+        except NoCohortToLeaveError:
+            if not loo_optional:
+                raise
     return found
 
 
@@ -104,7 +110,7 @@ def _leave_cohorts_out(cohort: Cohort, data: Training) -> Folds:
 
 def _leave_one_out(data: Training, unit_names: Sequence[str]) -> Folds:
     """One fold per sample or, with groups, per group; `unit_names` has each sample's."""
-    units = group_strata(data.labels, data.groups)[0]
+    units = group_strata(data.outcome.strata, data.groups)[0]
     first = np.unique(units, return_index=True)[1]
     _check_size(len(first), data)
     test = units == np.arange(len(first))[:, None]
@@ -116,7 +122,7 @@ def _k_fold(data: Training, n_folds: Any, repeats: int, seed: int) -> Folds:
     """Stratified folds: by default 5, or as many as the smallest class and the groups allow."""
     size, smallest = min((int(x.sum()), name) for name, x in data.outcome.needed().items())
     if n_folds == "auto":
-        n_units = len(group_strata(data.labels, data.groups)[1])
+        n_units = len(group_strata(data.outcome.strata, data.groups)[1])
         n_folds = max(2, min(DEFAULT_FOLDS, size, n_units))
     check_count("the number of folds", n_folds, 2)
     if n_folds > size:
@@ -131,7 +137,7 @@ def _k_fold(data: Training, n_folds: Any, repeats: int, seed: int) -> Folds:
 
 def _holdout(data: Training, repeats: int, seed: int) -> Folds:
     """A stratified third, drawn afresh for each repeat."""
-    n_parts = min(3, len(group_strata(data.labels, data.groups)[1]))
+    n_parts = min(3, len(group_strata(data.outcome.strata, data.groups)[1]))
     rng = np.random.default_rng(seed)
     test = np.array([_deal(data, n_parts, rng) == 0 for _ in range(repeats)])
     return checked(data, Folds.holding_out(["holdout"] * repeats, test, 1), "the hold-out split")
@@ -146,21 +152,21 @@ def given_folds(cohort: Cohort, data: Training, folds: Folds, what: str) -> Fold
         if groups is not None and np.isin(groups[test], groups[train]).any():
             raise InputError(f"{what} puts a group on both sides, which would leak its label")
         train &= ~np.isin(data.groups, np.compress(test, data.groups))  # type: ignore[arg-type]
-    one_by_one = bool(folds.train.sum(axis=1).min() == len(data.labels) - 1)
+    one_by_one = bool(folds.train.sum(axis=1).min() == len(data) - 1)
     return checked(data, replace(folds, one_by_one=one_by_one), what)
 
 
 def _check_size(n_folds: int, data: Training) -> None:
-    if n_folds * len(data.labels) > MOST_CELLS:
+    if n_folds * len(data) > MOST_CELLS:
         raise InputError(
-            f"too many folds: {n_folds:,} folds of {len(data.labels):,} samples are past the limit "
+            f"too many folds: {n_folds:,} folds of {len(data):,} samples are past the limit "
             f"of {MOST_CELLS:,} for their product; k-fold needs far fewer than leave-one-out"
         )
 
 
 def _deal(data: Training, n_folds: int, rng: np.random.Generator) -> np.ndarray:
     # Classes go by first appearance, so that renaming one moves no sample.
-    kinds = encode(data.labels.tolist())
+    kinds = encode(data.outcome.strata.tolist())
     if data.cohorts is not None:
         kinds = kinds * (data.cohorts.max() + 1) + data.cohorts
     return deal_folds(kinds, data.groups, n_folds, rng)

@@ -1,6 +1,6 @@
 """The one source of the first screen, the index, the methods text and summary.json."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -32,15 +32,15 @@ def summary_of(results: Results) -> dict[str, Any]:
         "headline": verdict.headline,
         "p_value": verdict.p_value,
         "confounder": verdict.confounder,
-        "samples": len(results.labels),
+        "samples": len(results.outcome),
         "cohorts": dict(results.cohorts),
         "genes": results.n_genes,
         "classifier": lead.name,
-        "rule": lead.model.rule.sentences(results.gene_name, results.classes),
+        "rule": lead.model.rule.sentences(results.gene_name, results.call_names),
         **shown,
-        "permutation_p_value": lead.null and lead.null.p_value,
+        "permutation_p_value": lead.chance.null and lead.chance.null.p_value,
         "other_evaluations": others,
-        "performance": list(_performance(results, verdict.evaluated, shown, others)),
+        "performance": list(_performance(results, verdict.evaluated, shown, beside)),
         "chance": list(_chance(results, [shown, *others], verdict)),
         "cautions": [*_cautions(results, verdict.evaluated), *results.cautions],
     }
@@ -49,16 +49,18 @@ def summary_of(results: Results) -> dict[str, Any]:
 def _figures(results: Results, evaluated: Evaluated) -> Row:
     row: Row = {"evaluation": evaluated.name}
     row |= {name: evaluated.measures[name] for name in _FIGURES if name in evaluated.measures}
-    commonest: Any = results.classes[int(np.bincount(evaluated.calls.truth).argmax())]
-    row |= {"baseline_class": commonest} if results.outcome.has_classes else {}
+    if results.outcome.has_classes:
+        parts = evaluated.parts or [evaluated]
+        commonest, *others = {int(np.bincount(part.calls.truth).argmax()) for part in parts}
+        row["baseline_class"] = None if others else results.classes[commonest]
     return row | {"test_set_p_value": evaluated.own_test and evaluated.own_test.p_value}
 
 
 def _performance(
-    results: Results, evaluated: Evaluated, shown: Row, others: list[Row]
+    results: Results, evaluated: Evaluated, shown: Row, beside: list[Evaluated]
 ) -> Iterator[str]:
     has_classes, sets = results.outcome.has_classes, test_sets(results.lead)
-    yield from _accuracy(shown) if has_classes else _prognosis(shown, evaluated.tested.clinical)
+    yield from (_accuracy if has_classes else _prognosis)(shown, evaluated)
     how = f"Measured by {shown['evaluation']}"
     if len(sets) > 1 and evaluated in sets:
         how += f", the worst of {len(sets)} tests,"
@@ -78,41 +80,55 @@ def _performance(
             else said
         )
         yield f"The worst cohort is {worst.test_set}, at {said}."
-    for row in others:
+    for other in beside:
+        row = other.measures
         if not has_classes:
-            yield f"By {row['evaluation']}: C = {row['c_index']:.2f}."
+            yield f"By {other.name}: C = {row['c_index']:.2f}{_as_mean(other, 'c_index')}."
             continue
-        balanced = percent(row["balanced_accuracy"])
-        yield (
-            f"By {row['evaluation']}: {percent(row['accuracy'])} right against "
-            f"{percent(row['baseline_accuracy'])}"
-            + f", or {balanced} balanced" * bool(balanced)
-            + "."
-        )
+        said = f"{percent(row['accuracy'])} right against {percent(row['baseline_accuracy'])}"
+        if balanced := percent(row["balanced_accuracy"]):
+            said += f", or {balanced} balanced"
+        yield f"By {other.name}: {said}{_as_mean(other, 'accuracy')}."
 
 
-def _accuracy(shown: Row) -> Iterator[str]:
+def _as_mean(evaluated: Evaluated, measure: str) -> str:
+    """Words that say what a figure of left-out cohorts is made of; none for another evaluation."""
+    count = sum(not words.is_gap(part.measures[measure]) for part in evaluated.parts)
+    return f", on average over {count} cohorts" if len(evaluated.parts) > 1 and count else ""
+
+
+def _accuracy(shown: Row, evaluated: Evaluated) -> Iterator[str]:
+    guess = shown["baseline_class"]
+    if guess is None:
+        guess = "each cohort's commonest class"
     yield (
         f"{percent(shown['accuracy'])} right, against {percent(shown['baseline_accuracy'])} "
-        f"for always guessing {shown['baseline_class']}."
+        f"for always guessing {guess}{_as_mean(evaluated, 'accuracy')}."
     )
+    if len(evaluated.parts) > 1:
+        correct, n = evaluated.measures["correct"], shown["n"]
+        yield f"Of all {n} samples together, {percent(correct / n)} were right."
     if not words.is_gap(shown["balanced_accuracy"]):
         yield (
             f"With the classes counted equally, {percent(shown['balanced_accuracy'])} against "
-            f"{percent(shown['baseline_balanced_accuracy'])}."
+            f"{percent(shown['baseline_balanced_accuracy'])}"
+            f"{_as_mean(evaluated, 'balanced_accuracy')}."
         )
 
 
-def _prognosis(shown: Row, clinical: Sequence[Any]) -> Iterator[str]:
+def _prognosis(shown: Row, evaluated: Evaluated) -> Iterator[str]:
+    clinical = evaluated.tested.clinical
     yield (
         f"It ranks {percent(shown['c_index'])} of pairs of patients rightly (Harrell's C), "
-        "against 50% for guessing."
+        f"against 50% for guessing{_as_mean(evaluated, 'c_index')}."
     )
 
     def ratio(name: str) -> str:
+        if words.is_gap(shown[name]):
+            return "not estimable"
         low, high = shown[f"{name}_low"], shown[f"{name}_high"]
         interval = "" if words.is_gap(low) else f" (95% interval {low:.2f} to {high:.2f})"
-        return "not estimable" if words.is_gap(shown[name]) else f"{shown[name]:.2f}{interval}"
+        return f"{shown[name]:.2f}{interval}{_as_mean(evaluated, name)}"
 
     yield f"The hazard ratio of high against low risk is {ratio('hazard_ratio')}."
     if clinical:
@@ -123,25 +139,26 @@ def _prognosis(shown: Row, clinical: Sequence[Any]) -> Iterator[str]:
 
 
 def _chance(results: Results, evaluations: list[Row], verdict: Verdict) -> Iterator[str]:
-    lead = results.lead
+    lead, chance = results.lead, results.lead.chance
     for row in (row for row in evaluations if row["test_set_p_value"] is not None):
         own = words.p_value(row["test_set_p_value"])
         yield f"For its calls in the {row['evaluation']}, p = {own}."
-    if lead.null and lead.tested:
+    if chance.null and chance.tested:
         shuffled = "labels" if results.outcome.has_classes else "outcomes"
-        where = " within cohorts" * bool(results.cohorts)
+        where = " within cohorts" if results.cohorts else ""
         yield (
-            f"With the {shuffled} shuffled{where}, the {_TESTED[lead.tested]} did as well in "
-            f"{lead.null.as_high} of {len(lead.null.scores):,} tries "
-            f"(p = {words.p_value(lead.null.p_value)})."
+            f"With the {shuffled} shuffled{where}, the {_TESTED[chance.tested]} did as well in "
+            f"{chance.null.as_high} of {len(chance.null.scores):,} tries "
+            f"(p = {words.p_value(chance.null.p_value)})."
         )
     elif verdict.level == "untested":
         setting = "permutations" if lead.method.pair_search() else "rerun_permutations"
         yield f"Set `{setting}` to test it."
-    if "delta" in lead.nulls:
-        yield f"With the classes counted equally, p = {words.p_value(lead.nulls['delta'].p_value)}."
+    if "delta" in chance.nulls:
+        by_delta = words.p_value(chance.nulls["delta"].p_value)
+        yield f"With the classes counted equally, p = {by_delta}."
     for name in results.confounders:
-        found = lead.within.get(name)
+        found = chance.within.get(name)
         tested = (
             f"with that held fixed, p = {words.p_value(found.p_value)}"
             if found
@@ -153,15 +170,19 @@ def _chance(results: Results, evaluations: list[Row], verdict: Verdict) -> Itera
 
 
 def _cautions(results: Results, shown: Evaluated) -> Iterator[str]:
-    n_classes, n_pairs = len(results.classes), len(results.lead.model.rule.listed_pairs())
+    n_pairs = len(results.lead.model.rule.listed_pairs())
     for e in dict.fromkeys([shown, *test_sets(results.lead)]):
-        recall = recalls(e.calls.truth, e.calls.prediction, n_classes)
-        if results.outcome.has_classes and len(poor := np.flatnonzero(recall < 0.5)):
-            worst = sorted(poor.tolist(), key=recall.__getitem__)
-            named = ", ".join(f"{results.classes[c]} ({percent(recall[c])})" for c in worst[:4])
-            more = f" and {len(worst) - 4} more" * (len(worst) > 4)
-            yield f"In the {e.name}, under half were called rightly of {named}{more}."
+        if results.outcome.has_classes:
+            yield from _poor_classes(results, e)
         if e.refusal and 10 * (refused := e.measures["no_call"]) > e.measures["n"]:
             yield f"In {e.test_set}, {refused} of {e.measures['n']} got no call: {e.refusal}."
         if e.pairs_voting is not None and e.pairs_voting < n_pairs:
             yield f"In {e.test_set}, typically {e.pairs_voting:g} of the {n_pairs} pairs voted."
+
+
+def _poor_classes(results: Results, evaluated: Evaluated) -> Iterator[str]:
+    recall = recalls(evaluated.calls.truth, evaluated.calls.prediction, len(results.classes))
+    if poor := sorted(np.flatnonzero(recall < 0.5).tolist(), key=recall.__getitem__):
+        named = ", ".join(f"{results.classes[c]} ({percent(recall[c])})" for c in poor[:4])
+        more = f" and {len(poor) - 4} more" if len(poor) > 4 else ""
+        yield f"In the {evaluated.name}, under half were called rightly of {named}{more}."

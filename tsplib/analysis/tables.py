@@ -29,8 +29,11 @@ def _positive(results: Results) -> Row:
 def performance(results: Results) -> list[Row]:
     rows = []
     for key, finding, whole in _each(results):
-        null, delta = finding.null, finding.nulls.get("delta", finding.nulls.get("pair"))
-        tests = {"p_value": null and null.p_value, "tested": finding.tested}
+        null, delta = (
+            finding.chance.null,
+            finding.chance.nulls.get("delta", finding.chance.nulls.get("pair")),
+        )
+        tests = {"p_value": null and null.p_value, "tested": finding.chance.tested}
         tests["best_delta_p_value"] = delta and delta.p_value
         for e in (*whole.parts, whole):
             measures = dict(e.measures)
@@ -51,8 +54,7 @@ def repeats(results: Results) -> list[Row]:
 def predictions(results: Results) -> list[Row]:
     rows = []
     for key, _, evaluated in _each(results):
-        tested = evaluated.tested
-        columns = evaluated.calls.table(tested.samples, evaluated.fold_names, tested.outcome)
+        columns = evaluated.calls.table(evaluated.tested.samples, evaluated.fold_names)
         cells = zip(*(column.tolist() for column in columns.values()), strict=True)
         rows += [key | dict(zip(columns, row, strict=True)) for row in cells]
     return rows
@@ -93,8 +95,8 @@ def permutations(results: Results) -> list[Row]:
         | {"n_permutations": len(null.scores), "p_value": null.p_value}
         for finding in results.findings
         for test, null in (
-            *finding.nulls.items(),
-            *((f"within {name}", null) for name, null in finding.within.items()),
+            *finding.chance.nulls.items(),
+            *((f"within {name}", null) for name, null in finding.chance.within.items()),
         )
     ]
 

@@ -22,11 +22,16 @@ from tsplib.models.model import Model
 
 
 class Trials:
+    """The evaluations of one data set, which every classifier goes through in turn."""
+
     def __init__(
         self, cohort: Cohort, folds: Mapping[str, Folds], test_on: Mapping[str, Cohort], seed: int
     ) -> None:
         self.cohort, self.folds = _without_values(cohort), folds
         self.test_sets = {name: make_test_set(cohort, name, x) for name, x in test_on.items()}
+        self.cautions = [
+            f"Test set {n}: {caution}" for n, t in self.test_sets.items() for caution in t.cautions
+        ]
         self.notes = [
             f"Test set {n}: {note}" for n, t in self.test_sets.items() for note in t.notes
         ]
@@ -57,7 +62,7 @@ class Trials:
             for fold, name in enumerate(map(str, names))
         ]
         passes = [part.passes[0] for part in parts]
-        measures = combine(passes, calls, self.cohort, independent=False)
+        measures = combine(passes, [part.calls for part in parts], self.cohort, independent=False)
         measures["test_set_p_value"] = own_test and own_test.p_value
         whole = calls, self.cohort, names, choices, passes, measures
         return Evaluated("cohort", *whole, test_set=MEAN, own_test=own_test, parts=parts)
@@ -94,15 +99,10 @@ def _evaluated(
     **rest: Any,
 ) -> Evaluated:
     # Calls on one patient's samples are no more independent than cross-validated ones.
-    units = tested.units()
-    # A few suspected twins would narrow an interval by under 3%, and leave it standing.
-    least = len(calls.sample) * (0.95 if tested.groups is None else 1)
-    apart = units is None or len(set(units[calls.sample].tolist())) >= least
-    independent = apart and name not in ("loo", "kfold")
-    passes = [
-        measure(calls.part(calls.repeat == r), tested, independent) for r in np.unique(calls.repeat)
-    ]
-    measures = combine(passes, calls, tested, independent)
+    independent = name not in ("loo", "kfold") and tested.are_independent(calls.sample)
+    repeats = [calls.part(calls.repeat == repeat) for repeat in np.unique(calls.repeat)]
+    passes = [measure(own, tested, independent) for own in repeats]
+    measures = combine(passes, repeats, tested, independent)
     if own_test:
         measures["test_set_p_value"] = own_test.p_value
     return Evaluated(

@@ -6,8 +6,9 @@ import numpy as np
 
 from tsplib.analysis.measures import recalls
 from tsplib.analysis.results import Evaluated, Finding, Results
+from tsplib.analysis.significance import decide, is_significant
 
-_STRONG, MODERATE = 0.01, 0.05
+_STRONG = 0.01
 USEFUL = 0.1  # balanced accuracy above guessing
 _FEWEST_PERMUTATIONS, _FEWEST_OF_A_CLASS = 19, 5
 _MOST_TELLING = ("cohort", "external", "kfold", "loo", "holdout")
@@ -37,10 +38,14 @@ def lead_over_guessing(evaluated: Evaluated) -> float:
 
 
 def worst_cohort(evaluated: Evaluated) -> Evaluated | None:
-    """Of those that are large enough to tell."""
-    sizes = {e: np.bincount(e.calls.truth) for e in evaluated.parts}
-    telling = [e for e, own in sizes.items() if own[own > 0].min() >= _FEWEST_OF_A_CLASS]
+    """The left-out cohort in which the rule does worst, of those that are large enough to tell."""
+    telling = [part for part in evaluated.parts if _is_large_enough(part)]
     return min(telling, key=lead_over_guessing, default=None)
+
+
+def _is_large_enough(evaluated: Evaluated) -> bool:
+    sizes = [members.sum() for members in evaluated.calls.outcome.needed().values()]
+    return min(filter(None, sizes), default=0) >= _FEWEST_OF_A_CLASS
 
 
 def test_sets(finding: Finding) -> list[Evaluated]:
@@ -64,33 +69,36 @@ def cross_validation(finding: Finding) -> Evaluated:
 def judge(results: Results) -> Verdict:
     """A small p is not enough: the rule must also work, and on every test set."""
     lead, sets = results.lead, test_sets(results.lead)
-    enough = lead.null is not None and len(lead.null.scores) >= _FEWEST_PERMUTATIONS
-    searched = lead.null.p_value if lead.null and enough else None
+    enough = lead.chance.null is not None and len(lead.chance.null.scores) >= _FEWEST_PERMUTATIONS
+    searched = lead.chance.null.p_value if lead.chance.null and enough else None
     own = {e: p for e in sets if (p := _own_p(e, searched)) is not None}
-    failed = [e for e in sets if own.get(e, 0) > MODERATE or lead_over_guessing(e) < USEFUL]
+    failed = [
+        e for e in sets if not is_significant(own.get(e, 0)) or lead_over_guessing(e) < USEFUL
+    ]
     shown = min(failed or own, key=lead_over_guessing, default=cross_validation(lead))
     p_value = max(own.values(), default=searched)
-    signal = min([*own.values(), searched or 1.0]) <= MODERATE
+    best = min([*own.values(), searched or 1.0])
     within = _within_confounders(
         results, [e for e in own if e not in failed and e.test_set], bool(failed)
     )
-
-    explains = max(within, key=within.__getitem__, default=None)
-    tempting = signal or (p_value is None and lead_over_guessing(shown) >= USEFUL)
-    if explains and within[explains] > MODERATE and tempting:
-        tested = within[explains] if explains in lead.within or sets else None
+    # A good accuracy that was never tested tempts a reader as much as a small p does.
+    tempting = p_value is None and lead_over_guessing(shown) >= USEFUL
+    if explains := decide(0.0 if tempting else best, within).confounder:
+        tested = within[explains] if explains in lead.chance.within or sets else None
         return Verdict("confounded", f"It is confounded with {explains}.", shown, tested, explains)
     if p_value is None:
         return Verdict(
-            "untested", "Too few permutations to tell." if lead.null else "Not tested.", shown
+            "untested",
+            "Too few permutations to tell." if lead.chance.null else "Not tested.",
+            shown,
         )
-    if not signal:
+    if not is_significant(best):
         return Verdict("weak", "Yes. The evidence is weak.", shown, p_value)
     if len(shown.absent_classes) and not (own or failed):
         return Verdict("untested", "It cannot be told: the test samples lack a class.", shown)
     if doubt := _doubt(shown, sets, bool(failed)):
         return Verdict("mixed", f"The evidence is mixed: {doubt}.", shown, p_value)
-    if (p_value := max([p_value, *within.values()])) > _STRONG:
+    if (p_value := decide(p_value, within).p_value) > _STRONG:
         return Verdict("moderate", "Probably not. The evidence is moderate.", shown, p_value)
     return Verdict("strong", "Very unlikely. The evidence is strong.", shown, p_value)
 
@@ -105,7 +113,7 @@ def _within_confounders(
     results: Results, passed: list[Evaluated], failed: bool
 ) -> dict[str, float]:
     """Each confounder's p, or 1 if it was not tested. What works elsewhere is no local batch."""
-    own, external = results.lead.within, [e for e in passed if not e.parts]
+    own, external = results.lead.chance.within, [e for e in passed if not e.parts]
     within = {name: own[name].p_value if name in own else 1.0 for name in results.confounders}
     if external and not failed:
         within = {}

@@ -31,13 +31,13 @@ def contrasts(
 ) -> Contrasts:
     """A task for each mask or, with one mask, for each shuffle in `orders`."""
     shuffled = orders is not None
-    orders = np.arange(len(data.labels))[None] if orders is None else orders
+    orders = np.arange(len(data))[None] if orders is None else orders
     if pooled or not data.is_weighted:
         labels = masks.view(np.int8) * ((data.labels == target)[orders] + np.int8(1))
         labels -= 1
         return Contrasts(labels)
     counts = masks * (1.0 if data.weights is None else data.weights)
-    cohorts = codes_or_zeros(data.cohorts, len(data.labels))
+    cohorts = codes_or_zeros(data.cohorts, len(data))
     weights = data.outcome.weights(target, orders, counts, cohorts)
     weights /= np.maximum(weights.clip(0).sum(axis=1, keepdims=True), 1e-300)
     return Contrasts(np.where(weights == 0, -1, weights > 0).astype(np.int8), weights, shuffled)

@@ -52,7 +52,8 @@ class Counts(NamedTuple):
             otherwise = not if_less
         else:
             if_less, otherwise = self.a >= self.b, self.n1 - self.a >= self.n0 - self.b
-        calls = (data.classes[0] if len(data.classes) == 2 else None, data.classes[target])
+        names = data.call_names
+        calls = (names[0] if len(names) == 2 else None, names[target])
         genes = data.genes[self.column_a], data.genes[self.column_b]
         score, tie_votes = truediv(*self.score(weighted)), every_tie or self.tie_share >= 0.1
         return Pair(*genes, score, calls[if_less], calls[otherwise], tie_votes, self.rank_gap)
@@ -72,8 +73,8 @@ def count_chosen(
     # Folds mostly choose the same pairs, so each distinct pair is compared once.
     distinct, which = np.unique(columns @ [len(data.genes), 1], return_inverse=True)
     first, second = np.divmod(distinct, len(data.genes))
-    less, equal = np.empty((2, len(distinct), -(-len(data.labels) // WORD)), np.int32)
-    for part in pieces(len(distinct), len(data.labels)):
+    less, equal = np.empty((2, len(distinct), -(-len(data) // WORD)), np.int32)
+    for part in pieces(len(distinct), len(data)):
         a, b = data.values[:, first[part]].T, data.values[:, second[part]].T
         less[part], equal[part] = pack_bits(a < b), pack_bits(a == b)
     if tasks.weights is None:

@@ -85,7 +85,7 @@ class Margin(FoldMethod):
         return f"an average of thresholds on one gene, at a margin of {self.margin:g}"
 
     def fit_batch(self, data: Training, masks: np.ndarray) -> Iterator[Rule]:
-        changes = min(most_changes(self.margin), len(data.labels))
+        changes = min(most_changes(self.margin), len(data))
         for mask, column in zip(masks, best_genes(data, masks, changes), strict=True):
             x = data.values[mask, column].astype(float)
             lowest, cuts = best_pattern(x, data.labels[mask], changes)

@@ -99,7 +99,7 @@ class Method(ABC):
         """Each fold's rule, from the results of all shards in order."""
 
     def suits(self, data: Training) -> bool:
-        return len(data.classes) == 2 or not self.two_classes_only
+        return len(data.call_names) == 2 or not self.two_classes_only
 
     def check(self, data: Training, masks: np.ndarray) -> None:
         """Refuse data that it cannot learn from, before any work."""
@@ -112,7 +112,10 @@ class Method(ABC):
                 f"{len(data.classes)} classes; choose two, or use ktsp, forest or tree"
             )
         if self.pools and data.weights is not None:
-            raise InputError("sample_weight needs ktsp, tsp2, tree or forest, which score by Delta")
+            raise InputError(
+                "sample_weight must hold whole numbers, except for the classifiers that score by "
+                "Delta: ktsp, tsp2, tree and forest"
+            )
         if search := self.pair_search():
             search.candidates(data)
 

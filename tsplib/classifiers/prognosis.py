@@ -7,8 +7,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from tsplib.classifiers.ktsp import KTSP
-from tsplib.classifiers.method import Rows
+from tsplib.classifiers.disjoint_pairs import DisjointPairs
 from tsplib.classifiers.rule import Calls, Naming, Pair, Rule, Tally, require, two_class_calls
 from tsplib.classifiers.votes import VOTE_BY_HAND, Votes
 from tsplib.data.outcome import Label
@@ -58,7 +57,7 @@ class Risk(Rule):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Prognosis(KTSP):
+class Prognosis(DisjointPairs):
     """k-TSP on martingale residuals.
 
     Prognosis is spread thinly over many genes, and each pair is chosen with much noise, so the
@@ -68,26 +67,24 @@ class Prognosis(KTSP):
     name: ClassVar[str] = "survival"
     source: ClassVar[str] = "Tan et al. 2005; Mantel 1966"
     for_survival: ClassVar[bool] = True
+    recommended: ClassVar[bool] = True
 
     max_k: int = 51
-
-    def spec(self) -> dict[str, Any]:
-        del (spec := super().spec())["options"]["margin"]
-        return spec
 
     def description(self) -> str:
         return f"a vote of {self._size} disjoint gene pairs with the largest log-rank scores"
 
-    def curves(
-        self, calls: Calls, truth: np.ndarray, rule: Rule, data: Training
-    ) -> dict[str, Rows]:
-        return {}
-
     def select(self, data: Training, masks: np.ndarray, shards: Sequence[Any]) -> list[Rule]:
+        ((target, found),) = self._leaders(data, masks, shards).items()
+        n_genes, groups = len(self.candidates(data)[0]), data.call_names
         rules: list[Rule] = []
-        for votes, mask in zip(super().select(data, masks, shards), masks, strict=True):
-            risks = votes.call(data.samples(mask), data.classes).scores[:, 1]
-            rules.append(Risk(votes.listed_pairs(), _median_cut(risks[~np.isnan(risks)])))
+        for mask, leaders in zip(masks, found, strict=True):
+            pairs = self._voters(data, target, leaders, n_genes)
+            if not pairs:  # no pair tells the patients apart, so all are of low risk
+                best = leaders[0].pair(data, target, every_tie=True)
+                pairs = [replace(best, if_less=groups[0], otherwise=groups[0])]
+            risks = Votes(pairs).call(data.samples(mask), groups).scores[:, 1]
+            rules.append(Risk(pairs, _median_cut(risks[~np.isnan(risks)])))
         return rules
 
 

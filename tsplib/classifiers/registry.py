@@ -2,22 +2,33 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any
+from typing import Annotated, Any, Union
 
-from tsplib.classifiers import forest, ktsp, margin, prognosis, stepwise, threshold, tree, tsp
+from tsplib.classifiers.forest import Forest, PairForest
+from tsplib.classifiers.ktsp import KTSP
+from tsplib.classifiers.margin import Bands, Margin
 from tsplib.classifiers.method import Method
+from tsplib.classifiers.prognosis import Prognosis, Risk
+from tsplib.classifiers.stepwise import Stepwise, TwoStages
+from tsplib.classifiers.threshold import OneGene, Threshold
+from tsplib.classifiers.tree import PairTree, Tree
+from tsplib.classifiers.tsp import TSP
+from tsplib.classifiers.votes import Votes
+from tsplib.classifiers.weighted_pairs import WeightedPairs
 from tsplib.errors import InputError, suggestion
 
-METHODS: tuple[Any, ...] = (
-    tsp.TSP,
-    ktsp.KTSP,
-    forest.PairForest,
-    tree.PairTree,
-    stepwise.Stepwise,
-    threshold.OneGene,
-    margin.Margin,
-    prognosis.Prognosis,
-)
+# Each method, with the rule that it learns.
+METHODS: dict[Any, Any] = {
+    TSP: Votes,
+    KTSP: Votes,
+    PairForest: Forest,
+    PairTree: Tree,
+    Stepwise: TwoStages,
+    OneGene: Threshold,
+    Margin: Bands,
+    Prognosis: Risk,
+}
+_IMPORTED_RULES = (WeightedPairs,)
 DEFAULTS, SURVIVAL_DEFAULTS = ("ktsp", "tsp1", "tsp2"), ("survival",)
 
 
@@ -42,3 +53,14 @@ def build_method(spec: str | Mapping[str, Any], seed: int = 0) -> Method:
             raise InputError(f"{method.name} has no option {option!r}{suggestion(option, known)}")
         chosen[option] = build_method(value, seed) if known[option] is Method else value
     return method(**chosen)
+
+
+def saved_rule_type() -> Any:
+    """The type of a model file's rule, for pydantic: any of those above, told apart by `kind`."""
+    from pydantic import Field
+
+    def one_of(*rules: Any) -> Any:
+        return Annotated[Union[rules], Field(discriminator="kind")]  # noqa: UP007
+
+    simple = [rule for rule in (*METHODS.values(), *_IMPORTED_RULES) if rule is not TwoStages]
+    return one_of(*simple, TwoStages[one_of(*simple)])  # type: ignore[misc]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Union
+from typing import Any
 
 import numpy as np
 
@@ -146,16 +146,6 @@ class Rule(ABC):
         named = {label for pair in pairs for label in (pair.if_less, pair.otherwise)}
         require(named <= {*classes, *([None] if len(classes) > 2 else [])}, "an unknown class")
         require(all(p.gene_a != p.gene_b and 0 <= p.score <= 1 for p in pairs), "a bad pair")
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        """In a model file, a `Rule` is any of its subclasses, told apart by their `kind`."""
-        if cls is not Rule:
-            return handler(source)
-        from pydantic import Field
-
-        kinds: Any = Union[tuple(cls.__subclasses__())]  # noqa: UP007
-        return handler.generate_schema(Annotated[kinds, Field(discriminator="kind")])
 
 
 def require(holds: object, fault: str) -> None:

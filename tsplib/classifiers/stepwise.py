@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,8 @@ from tsplib.data.outcome import Label
 from tsplib.data.training import Samples, Training
 from tsplib.errors import InputError
 from tsplib.parallel import pieces
+
+SecondRule = TypeVar("SecondRule", bound=Rule)
 
 _INNER_FOLDS = 5
 MOST_SAMPLES = 5000  # proximities are samples x samples
@@ -61,10 +63,10 @@ class Referral:
 
 
 @dataclass(frozen=True)
-class TwoStages(Rule):
+class TwoStages(Rule, Generic[SecondRule]):
     share: float  # of the training samples that pass the cut
     note: str
-    stage2: Rule
+    stage2: SecondRule
     columns: Sequence[Column]
     stage1: Ensemble | Logistic | None
     referral: Referral | None  # None: the share is 0 or 1, and one stage calls all
@@ -166,7 +168,7 @@ class Stepwise(FoldMethod):
     def check(self, data: Training, masks: np.ndarray) -> None:
         super().check(data, masks)
         self.stage2.check(data, masks)
-        if len(data.labels) > MOST_SAMPLES:
+        if len(data) > MOST_SAMPLES:
             raise InputError(f"stepwise is limited to {MOST_SAMPLES:,} training samples")
 
     def fit_batch(self, data: Training, masks: np.ndarray) -> Iterator[Rule]:

@@ -9,12 +9,20 @@ from typing import Any, Self
 import numpy as np
 
 from tsplib.data import clinical, gaps
+from tsplib.data.barcodes import patients_of
 from tsplib.data.cells import casefolded, counted, plural
 from tsplib.data.genes import Gene, control_genes, id_order, require_genes
-from tsplib.data.outcome import Label, Outcome
+from tsplib.data.outcome import Classes, Outcome
+from tsplib.data.profiles import least_correlation, spread_ranks
 from tsplib.data.training import Training, encode
 from tsplib.data.twins import connected, twin_sets
 from tsplib.errors import InputError, listing
+from tsplib.limits import check_samples
+
+# Where this share of the samples stand apart, their few twins narrow an interval by under 3%.
+_APART = 0.95
+_MOST_SHOWN = 3  # sets of twins, in a note
+_PER_SAMPLE = ("values", "samples", "positions", "groups", "origins", "weights", "twins", "is_test")
 
 
 @dataclass(frozen=True)
@@ -26,10 +34,11 @@ class Cohort:
     genes: Sequence[Gene]  # each once
     outcome: Outcome
     named: bool = True  # otherwise the genes are positions
+    positions: np.ndarray | None = None  # each sample's row in the matrix that it was given in
     groups: np.ndarray | None = None  # the patient, or whatever else keeps samples together
     origins: np.ndarray | None = None  # the cohort of each sample, where it joins several
     weights: np.ndarray | None = None
-    twins: np.ndarray | None = None  # codes that repeats of a sample share; see `with_twins`
+    twins: np.ndarray | None = None  # codes that repeats of a sample share, if there are any
     is_test: np.ndarray | None = None  # the given hold-out split
     sheet: Mapping[Gene, np.ndarray] = field(default_factory=dict)  # objects; None is a gap
     clinical: Sequence[Gene] = ()  # the sheet's columns that may be learnt from
@@ -45,16 +54,12 @@ class Cohort:
     @classmethod
     def of_array(cls, values: np.ndarray, labels: Any) -> Self:
         return cls(
-            values, np.arange(len(values)), range(values.shape[1]), Outcome.of(labels), False
+            values, np.arange(len(values)), range(values.shape[1]), Classes.of(labels), False
         )
 
     @cached_property
     def id_order(self) -> np.ndarray:
         return id_order(self.genes) if self.named else np.arange(len(self.genes))
-
-    @property
-    def labels(self) -> list[Label]:
-        return self.outcome.names[self.outcome.labels].tolist()
 
     def column(self, name: Gene) -> np.ndarray:
         """One of the sheet's, regardless of case."""
@@ -75,9 +80,14 @@ class Cohort:
             )
         return found
 
+    def changed(self, **fields: Any) -> Self:
+        """As `replace`, where the values and genes stay, so that their order is not found again."""
+        other = copy.copy(self)
+        vars(other).update(fields)
+        return other
+
     def take(self, rows: np.ndarray) -> Self:
-        names = ("values", "samples", "groups", "origins", "weights", "twins", "is_test")
-        own = {name: x[rows] for name in names if (x := getattr(self, name)) is not None}
+        own = {name: x[rows] for name in _PER_SAMPLE if (x := getattr(self, name)) is not None}
         sheet = {name: cells[rows] for name, cells in self.sheet.items()}
         return replace(self, outcome=self.outcome.take(rows), sheet=sheet, **own)
 
@@ -85,15 +95,31 @@ class Cohort:
         codes = None if self.origins is None else encode(self.origins.tolist())
         return codes if codes is not None and codes.any() else None
 
+    def values_as_meant(self) -> np.ndarray:
+        """The values, with each gap below all others if `missing` says that it means that."""
+        if self.missing == "lowest" and self.has_gaps:
+            return np.where(np.isnan(self.values), -np.inf, self.values)
+        return self.values
+
+    def tcga_patients(self) -> list[str | None]:
+        return patients_of(self.samples.tolist(), self.sheet)
+
     def with_twins(self) -> Self:
-        """With repeated and near-identical samples found. A class that is all alike is no twin."""
-        twins, labels = twin_sets(self.values, self.id_order), self.outcome.labels
-        for label in range(len(self.outcome.names)) if self.outcome.has_classes else ():
-            if len(own := np.unique(twins[labels == label])) == 1:
-                twins = np.where(twins == own[0], np.arange(len(twins)), twins)
-        other = copy.copy(self)  # keeps the order of the ids
-        object.__setattr__(other, "twins", twins if len(np.unique(twins)) < len(twins) else None)
-        return other
+        labels = self.outcome.labels if isinstance(self.outcome, Classes) else None
+        twins = twin_sets(self.values_as_meant(), self.id_order, labels, self.origin_codes())
+        return self.changed(twins=twins if len(np.unique(twins)) < len(twins) else None)
+
+    def counted_by_weight(self) -> Self:
+        """With each sample repeated as often as its weight says, if all weights are whole.
+
+        The copies are twins, so that no inner fold parts them.
+        """
+        if self.weights is None or (self.weights % 1).any():
+            return self
+        check_samples(int(self.weights.sum()))
+        rows = np.arange(len(self.samples))
+        marked = self.changed(weights=None, twins=rows if self.twins is None else self.twins)
+        return marked.take(np.repeat(rows, self.weights.astype(np.intp)))
 
     def units(self) -> np.ndarray | None:
         """Codes for the samples that must stay together: those of a group, and twins."""
@@ -105,31 +131,50 @@ class Cohort:
         count = len(self.twins)
         return encode(connected(count, np.tile(np.arange(count), len(links)), firsts).tolist())
 
-    def note_twins(self) -> list[str]:
-        """On the twins that are not of one group anyway."""
+    def are_independent(self, rows: np.ndarray) -> bool:
+        """Whether those samples share no group, and have too few twins to change a result."""
+        if self.groups is not None and len(set(self.groups[rows].tolist())) < len(rows):
+            return False
+        return self.twins is None or len(set(self.twins[rows].tolist())) >= _APART * len(rows)
+
+    def note_twins(self) -> tuple[list[str], list[str]]:
+        """A note on the twins that are not of one group anyway, and that note if it is a caution.
+
+        It is a caution where they are enough to change the result.
+        """
         if self.twins is None:
-            return []
+            return [], []
         order = np.argsort(self.twins, kind="stable")
         sets = np.split(order, np.flatnonzero(np.diff(self.twins[order])) + 1)
-        given = self.samples if self.groups is None else self.groups
-        found = [self.samples[rows] for rows in sets if len(set(given[rows])) > 1]
-        shown = listing((" = ".join(map(str, ids[:4])) for ids in found), 3)
-        return [
-            f"{sum(map(len, found)):,} samples are repeated or near-identical ({shown}). "
-            "Each set stays together in folds and permutations."
-        ] * bool(found)
+        given = np.arange(len(order)) if self.groups is None else self.groups
+        found = [rows for rows in sets if len(set(given[rows])) > 1]
+        if not found:
+            return [], []
+        ranks = spread_ranks(
+            self.values_as_meant(), self.id_order, np.concatenate(found[:_MOST_SHOWN])
+        )
+        parts = np.split(ranks, np.cumsum([len(rows) for rows in found[:_MOST_SHOWN]])[:-1])
+        shown = [
+            f"{listing(self.samples[rows], 3)}, rank correlation {least_correlation(own):.3f}"
+            for rows, own in zip(found, parts, strict=False)
+        ]
+        note = (
+            f"As a precaution, {sum(map(len, found)):,} samples in {plural(len(found), 'set')} "
+            "stay together in folds and permutations, as one patient's would: those of a set are "
+            f"far more alike than the others are (such as {'; '.join(shown)})."
+        )
+        merged = sum(len(set(given[rows])) - 1 for rows in found)
+        return [note], [note] if merged > (1 - _APART) * len(set(given)) else []
 
     def training(self, wanted: np.ndarray | None = None) -> Training:
         """Without gaps, and with only the `wanted` genes: a mask."""
-        values, genes, order, cohorts = self.values, self.genes, self.id_order, self.origin_codes()
+        values, genes, order = self.values_as_meant(), self.genes, self.id_order
         kept, notes = self._searchable(np.ones(len(genes), bool) if wanted is None else wanted)
         if not kept.all():
             values, genes = values[:, kept], [genes[at] for at in np.flatnonzero(kept).tolist()]
             order = (np.cumsum(kept) - 1)[order[kept[order]]]
         measured = None
-        if self.has_gaps and self.missing == "lowest":
-            values = np.where(np.isnan(values), -np.inf, values)
-        elif self.has_gaps and np.isnan(values).any():
+        if self.has_gaps and np.isnan(values).any():
             values, measured = gaps.at_typical_ranks(values, order), values
         return Training(
             values=values,
@@ -137,7 +182,7 @@ class Cohort:
             id_order=order,
             outcome=self.outcome,
             groups=self.units(),
-            cohorts=cohorts,
+            cohorts=self.origin_codes(),
             weights=self.weights,
             clinical={name: clinical.typed(name, self.column(name)) for name in self.clinical},
             measured=measured,

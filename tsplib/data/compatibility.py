@@ -7,41 +7,41 @@ import numpy as np
 
 from tsplib.data.cells import as_text
 from tsplib.data.cohort import Cohort
-from tsplib.data.outcome import Outcome
-from tsplib.data.twins import connected, spread_ranks
+from tsplib.data.outcome import Classes
+from tsplib.data.profiles import spread_ranks
+from tsplib.data.twins import connected
 from tsplib.errors import InputError, listing
 
 
-def fit_to_combine(cohort: Cohort) -> tuple[Cohort, np.ndarray]:
-    """Less the cohorts that would spoil the others, and the positions of the samples that stay."""
-    rows, codes = np.arange(len(cohort.samples)), cohort.origin_codes()
+def fit_to_combine(cohort: Cohort) -> Cohort:
+    """Less the cohorts that would spoil the others."""
+    codes = cohort.origin_codes()
     if codes is None or cohort.origins is None:
-        return cohort, rows
+        return cohort
     names = cohort.origins[np.unique(codes, return_index=True)[1]]
     if len(odd := _without_gene_levels(cohort, codes, names)):
-        rows = np.flatnonzero(~np.isin(codes, odd))
         caution = (
             f"Left out the cohort(s) {listing(names[odd])}: their genes have lost their levels, as "
             "in two-colour ratios or genes that were each scaled, so no pair means the same there."
         )
-        cohort = replace(cohort.take(rows), cautions=[*cohort.cautions, caution])
-        if cohort.outcome.has_classes:
-            positive = cohort.outcome.names[1] if len(cohort.outcome.names) == 2 else None
-            cohort = replace(
-                cohort, outcome=Outcome.of(cohort.outcome.names[cohort.outcome.labels], positive)
-            )
-    _refuse_unrelated_classes(cohort)
-    return _with_local_groups(cohort), rows
+        cohort = cohort.take(np.flatnonzero(~np.isin(codes, odd)))
+        cohort = replace(cohort, cautions=[*cohort.cautions, caution])
+        if isinstance(cohort.outcome, Classes):
+            cohort = replace(cohort, outcome=cohort.outcome.without_absent_classes())
+    if isinstance(cohort.outcome, Classes):
+        _refuse_unrelated_classes(cohort.outcome, cohort.origin_codes())
+    return _with_local_groups(cohort)
 
 
 def _without_gene_levels(cohort: Cohort, codes: np.ndarray, names: np.ndarray) -> np.ndarray:
     """Real cohorts' mean ranks correlate by 0.3 or more, and their own samples by 0.4 or more."""
     members = [np.flatnonzero(codes == code) for code in range(len(names))]
     members = [own[:: 1 + len(own) // 12] for own in members]
-    ranks = spread_ranks(cohort.values[np.concatenate(members)], cohort.id_order)
+    rows = np.concatenate(members)
+    ranks = np.nan_to_num(spread_ranks(cohort.values_as_meant(), cohort.id_order, rows))
     if ranks.shape[1] < 20:
         return np.empty(0, np.intp)
-    ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1)
+    ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1e-9)
     sizes = np.array([len(own) for own in members])
     means = np.add.reduceat(ranks, np.cumsum(sizes) - sizes) / sizes[:, None]
     products = means @ means.T
@@ -59,12 +59,12 @@ def _without_gene_levels(cohort: Cohort, codes: np.ndarray, names: np.ndarray) -
     )
 
 
-def _refuse_unrelated_classes(cohort: Cohort) -> None:
+def _refuse_unrelated_classes(outcome: Classes, codes: np.ndarray | None) -> None:
     """ER+ and ER- in one cohort, and pos and neg in another, are not four classes."""
-    classes, codes = cohort.outcome.classes, cohort.origin_codes()
+    classes = outcome.classes
     if codes is None or len(classes) < 4:
         return
-    sets = connected(len(classes) + codes.max() + 1, cohort.outcome.labels, len(classes) + codes)
+    sets = connected(len(classes) + codes.max() + 1, outcome.labels, len(classes) + codes)
     if len(set(sets[: len(classes)].tolist())) > 1:
         raise InputError(
             f"the labels are confounded with the cohorts, which do not share the classes "

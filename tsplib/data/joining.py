@@ -10,6 +10,7 @@ from tsplib.data.cells import casefolded, repeated
 from tsplib.data.cohort import Cohort
 from tsplib.data.genes import gather
 from tsplib.data.outcome import Outcome
+from tsplib.data.sample_ids import id_order_of_samples
 from tsplib.errors import InputError, listing, naming
 
 
@@ -57,10 +58,11 @@ def join(parts: Mapping[str, Cohort], outcome: Outcome) -> Cohort:
             ]
         ),
         samples=samples,
+        positions=None,
         genes=genes,
         outcome=outcome,
         origins=origins,
-        groups=stacked(lambda part: part.groups, lambda name, part: f"{name}:" + part.samples),
+        groups=stacked(lambda part: part.groups, _own_groups),
         is_test=stacked(
             lambda part: part.is_test, lambda _, part: np.zeros(len(part.samples), bool)
         ),
@@ -70,11 +72,17 @@ def join(parts: Mapping[str, Cohort], outcome: Outcome) -> Cohort:
         measure=next((part.measure for part in cohorts if part.measure), None),
         scale=first.scale if all(part.scale for part in cohorts) else None,
         notes=[
-            *(note for part in cohorts for note in part.notes),
+            *dict.fromkeys(note for part in cohorts for note in part.notes),
             f"Kept the {len(genes):,} genes that all {len(parts)} cohorts have.",
         ],
     )
-    return joined.take(np.argsort(samples))  # as one table of them all would be
+    return joined.take(id_order_of_samples(samples.tolist()))  # as one table of them all would be
+
+
+def _own_groups(name: str, part: Cohort) -> np.ndarray:
+    """Where only other cohorts have groups, a sample is its TCGA patient's or else its own."""
+    described = zip(part.tcga_patients(), part.samples, strict=True)
+    return np.array([patient or f"{name}:{sample}" for patient, sample in described], object)
 
 
 def _other_ids(genes: list[Any], cohorts: list[Cohort], columns: list[Any]) -> tuple[Any, Any]:

@@ -1,5 +1,7 @@
 """What is to be predicted. Code that only deals, shuffles or subsets samples never looks inside."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -13,8 +15,63 @@ Label = str | bool | int | float
 _MANY_CLASSES = 20
 
 
+class Outcome(ABC):
+    """What is known of each sample's fate: its class, or its time to an event."""
+
+    has_classes: ClassVar[bool]
+
+    def __len__(self) -> int:
+        return len(self.strata)
+
+    def as_classes(self) -> "Classes":
+        """For code that is only ever given classes."""
+        if not isinstance(self, Classes):
+            raise TypeError("this outcome is survival, which has no classes")
+        return self
+
+    @property
+    @abstractmethod
+    def call_names(self) -> Sequence[Label]:
+        """What a rule may call a sample: a class, or a risk group."""
+
+    @property
+    @abstractmethod
+    def strata(self) -> np.ndarray:
+        """Codes that folds are dealt evenly by."""
+
+    @property
+    @abstractmethod
+    def kinds(self) -> np.ndarray:
+        """Codes that are equal where the outcomes are."""
+
+    @abstractmethod
+    def targets(self) -> range:
+        """The positions in `call_names` for which pairs are searched."""
+
+    @abstractmethod
+    def columns(self) -> dict[str, np.ndarray]:
+        """The columns that show it in a table of calls."""
+
+    @abstractmethod
+    def needed(self) -> dict[str, np.ndarray]:
+        """The kinds of sample that every training set must have, by a name for messages."""
+
+    @abstractmethod
+    def take(self, rows: np.ndarray) -> Self:
+        """The outcomes of those samples, which is also how they are shuffled."""
+
+    @abstractmethod
+    def weights(
+        self, target: int, orders: np.ndarray, counts: np.ndarray, cohorts: np.ndarray
+    ) -> np.ndarray:
+        """Tasks x samples: what each sample adds to a pair's score where A < B, up to a factor.
+
+        In task t, sample i has the outcome of `orders[t, i]` and counts `counts[t, i]` times.
+        """
+
+
 @dataclass(frozen=True)
-class Outcome:
+class Classes(Outcome):
     """Each sample's class."""
 
     has_classes: ClassVar[bool] = True
@@ -23,47 +80,63 @@ class Outcome:
     labels: np.ndarray  # positions in `names`
 
     @classmethod
-    def of(cls, labels: Any, positive: Label | None = None) -> Self:
-        names, codes = np.unique(labels, return_inverse=True)
-        if len(names) > _MANY_CLASSES:
-            _refuse_measurement(names, np.bincount(codes))
-        if len(names) == 2 and positive is not None and names[0] == positive:
-            names, codes = names[::-1], 1 - codes
-        return cls(names, codes)
+    def of(cls, labels: Any) -> Self:
+        labels = np.asarray(labels)
+        listed = labels.tolist()
+        codes = {name: code for code, name in enumerate(sorted(set(listed)))}
+        outcome = cls(np.array(list(codes), labels.dtype), np.array([codes[x] for x in listed]))
+        if len(codes) > _MANY_CLASSES:
+            _refuse_measurement(outcome.names, np.bincount(outcome.labels))
+        return outcome
+
+    def with_positive(self, positive: Label | None) -> Self:
+        if len(self.names) == 2 and positive is not None and self.names[0] == positive:
+            return replace(self, names=self.names[::-1], labels=1 - self.labels)
+        return self
+
+    def without_absent_classes(self) -> Self:
+        present, labels = np.unique(self.labels, return_inverse=True)
+        return replace(self, names=self.names[present], labels=labels)
 
     @cached_property
     def classes(self) -> list[Label]:
         return [x.item() if isinstance(x, np.generic) else x for x in self.names.tolist()]
+
+    def listed(self) -> list[Any]:
+        """Each sample's class, by name."""
+        return self.names[self.labels].tolist()
+
+    @property
+    def call_names(self) -> list[Label]:
+        return self.classes
+
+    @property
+    def strata(self) -> np.ndarray:
+        return self.labels
+
+    @property
+    def kinds(self) -> np.ndarray:
+        return self.labels
 
     def targets(self) -> range:
         """The classes that are set against the rest: one of two, or each of many."""
         return range(1 if len(self.names) == 2 else 0, len(self.names))
 
     def columns(self) -> dict[str, np.ndarray]:
-        """As a table of calls shows it."""
         return {"truth": self.names[self.labels]}
 
     def needed(self) -> dict[str, np.ndarray]:
-        """The kinds of sample that every training set must have, by a name for messages."""
         return {f"class {name!r}": self.labels == code for code, name in enumerate(self.classes)}
 
-    @property
-    def kinds(self) -> np.ndarray:
-        """Codes that are equal where the outcomes are."""
-        return self.labels
-
     def take(self, rows: np.ndarray) -> Self:
-        """The outcomes of those samples, which is also how they are shuffled."""
         return replace(self, labels=self.labels[rows])
 
     def weights(
         self, target: int, orders: np.ndarray, counts: np.ndarray, cohorts: np.ndarray
     ) -> np.ndarray:
-        """Tasks x samples: what each sample adds to a pair's score where A < B, up to a factor.
+        """A class is set against the rest within each cohort.
 
-        In task t, sample i has the outcome of `orders[t, i]` and counts `counts[t, i]` times. A
-        class is set against the rest within each cohort, and a cohort weighs as the root of its
-        information, which is 0 if it lacks either side.
+        A cohort weighs as the root of its information, which is 0 if it lacks either side.
         """
         members = (self.labels == target)[orders]
         belongs = np.eye(cohorts.max() + 1)[cohorts]

@@ -8,7 +8,7 @@ import numpy as np
 
 from tsplib.data.cells import as_text, counted
 from tsplib.data.clinical import as_categories, as_numbers
-from tsplib.data.outcome import Outcome
+from tsplib.data.outcome import Label, Outcome
 from tsplib.errors import InputError, listing
 
 FEWEST_EVENTS = 5
@@ -21,31 +21,37 @@ _EITHER_WAY = re.compile(r"(?i)cens|cnsr|alive|living|survived|survivor")
 
 @dataclass(frozen=True)
 class Survival(Outcome):
-    """Each sample's time, and whether it ended in the event: its label.
-
-    A rule calls one of two risk groups, and folds are dealt evenly by event.
-    """
+    """Each sample's time of follow-up, and whether it ended in the event."""
 
     has_classes: ClassVar[bool] = False
 
     time: np.ndarray
+    event: np.ndarray  # 1, or 0 where the sample is censored
 
-    @classmethod
-    def of_times(cls, time: np.ndarray, event: np.ndarray) -> Self:
-        return cls(np.array(["low risk", "high risk"], object), event.astype(np.intp), time)
+    @property
+    def call_names(self) -> list[Label]:
+        return ["low risk", "high risk"]
 
-    def columns(self) -> dict[str, np.ndarray]:
-        return {"time": self.time, "event": self.labels}
-
-    def needed(self) -> dict[str, np.ndarray]:
-        return {"the set of events": self.labels == 1}
+    @property
+    def strata(self) -> np.ndarray:
+        return self.event
 
     @property
     def kinds(self) -> np.ndarray:
-        return 2 * np.unique(self.time, return_inverse=True)[1] + self.labels
+        return 2 * np.unique(self.time, return_inverse=True)[1] + self.event
+
+    def targets(self) -> range:
+        """One search serves: that for the pairs which go with high risk."""
+        return range(1, 2)
+
+    def columns(self) -> dict[str, np.ndarray]:
+        return {"time": self.time, "event": self.event}
+
+    def needed(self) -> dict[str, np.ndarray]:
+        return {"the set of events": self.event == 1}
 
     def take(self, rows: np.ndarray) -> Self:
-        return replace(self, labels=self.labels[rows], time=self.time[rows])
+        return replace(self, time=self.time[rows], event=self.event[rows])
 
     def weights(
         self, target: int, orders: np.ndarray, counts: np.ndarray, cohorts: np.ndarray
@@ -60,12 +66,12 @@ class Survival(Outcome):
             cells = (step + len(times) * np.arange(len(own))[:, None]).ravel()
             leaving, events = (
                 np.bincount(cells, x.ravel(), len(own) * len(times)).reshape(len(own), -1)
-                for x in (count, count * self.labels[own])
+                for x in (count, count * self.event[own])
             )
             at_risk = leaving[:, ::-1].cumsum(axis=1)[:, ::-1]
             hazard = (events / np.where(at_risk > 0, at_risk, 1)).cumsum(axis=1)
             expected = np.take_along_axis(hazard, step, axis=1)
-            residuals[:, cohorts == cohort] = count * (self.labels[own] - expected)
+            residuals[:, cohorts == cohort] = count * (self.event[own] - expected)
         return np.where(np.abs(residuals) < 1e-12, 0, residuals)
 
 
@@ -81,11 +87,15 @@ def read_survival(
     followed = (event == 1) & (time >= 0) | (event == 0) & (time > 0)
     left_out = counted(map(str, ids[~followed]), "sample", 200)
     notes = [f"Left out {left_out} with no follow-up."] * (not followed.all())
-    return Survival.of_times(time[followed], event[followed]), np.flatnonzero(followed), notes
+    return (
+        Survival(time[followed], event[followed].astype(np.intp)),
+        np.flatnonzero(followed),
+        notes,
+    )
 
 
-def require_events(outcome: Outcome) -> None:
-    if (count := outcome.labels.sum()) < FEWEST_EVENTS:
+def require_events(outcome: Survival) -> None:
+    if (count := outcome.event.sum()) < FEWEST_EVENTS:
         raise InputError(f"too few events: there are {count}, and {FEWEST_EVENTS} are needed")
 
 

@@ -60,7 +60,7 @@ class Training:
     notes: Sequence[str] = ()  # on the genes left out, and the gaps
 
     def __post_init__(self) -> None:
-        if len(self.classes) < 2:
+        if len(self.call_names) < 2:
             raise InputError(f"there is only one class, {self.classes[0]!r}; two are needed")
         # The search keeps n0 * n1 in 32 bits, and three gene positions in 64.
         if len(self.values) > MAX_SAMPLES or len(self.genes) > MAX_GENES:
@@ -69,13 +69,20 @@ class Training:
                 f"{MAX_SAMPLES:,} samples and {MAX_GENES:,} genes"
             )
 
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def call_names(self) -> Sequence[Label]:
+        return self.outcome.call_names
+
     @property
     def classes(self) -> Sequence[Label]:
-        return self.outcome.classes
+        return self.outcome.as_classes().classes
 
     @property
     def labels(self) -> np.ndarray:
-        return self.outcome.labels
+        return self.outcome.as_classes().labels
 
     @property
     def is_weighted(self) -> bool:
@@ -109,7 +116,7 @@ class Training:
 
     def everyone(self) -> np.ndarray:
         """The masks of a plain fit: one, holding all samples."""
-        return np.ones((1, len(self.labels)), bool)
+        return np.ones((1, len(self)), bool)
 
 
 def encode(values: Sequence[Any]) -> np.ndarray:

@@ -1,40 +1,71 @@
-"""Samples that are repeats of each other, known by their order of genes and not by their ids."""
+"""Twins: samples that are repeats of one patient, known by their genes and not by their ids.
 
-from collections.abc import Iterator
+A sample's residuals are its ranks less the medians of its class in its cohort. That takes away all
+that replicates of a class share, and all that a laboratory adds, and leaves what is the patient's
+own. The distance between two samples is one less the correlation of their residuals.
+
+A sample's candidates are its nearest samples, up to the last place where the distance jumps. Two
+samples are twins if each is a candidate of the other. docs/methods.md has what this finds on real
+and on simulated data.
+"""
 
 import numpy as np
 
-from tsplib.parallel import without_blas_threads
+from tsplib.data.profiles import centred_ranks, varying_genes
+from tsplib.data.training import codes_or_zeros, encode
+from tsplib.parallel import parallel_map, pieces, without_blas_threads
 
-_FEWEST_GENES, _MANY_GENES, _MOST_GENES = 5, 20, 600
-_USUAL, _MOST_COPIES = 4, 10  # the neighbours that set the scale of a sample's distances
-_BLOCK = 512  # more samples than this are compared within blocks of alike ones
+# With fewer genes there are too few orders to go by, so the values themselves are compared.
+_FEWEST_FOR_RANKS, _FEWEST_GENES = 20, 5
+_MANY_GENES = 60  # with fewer, chance brings samples close, and even gives them the same order
+
+# The ratios of distances that count as a jump. By chance, the m-th distance is under r times the
+# next about as seldom as the first is under r**m times the second, so a few copies need less of a
+# jump than a pair does. A larger set could be a subtype, and needs the full jump.
+_JUMP, _JUMP_OF_VALUES, _LEAST_JUMP = 0.5, 0.02, 0.8
+_FEW_COPIES, _MOST_COPIES = 12, 30
+# A cohort in which this share of the samples have twins is one of repeats. Its other samples are
+# likely to have twins too, so the least jump is enough there.
+_MANY_TWINS = 0.25
+_LEAST_CORRELATION = 0.35  # below this, unrelated patients of real cohorts begin to pass
+# Two outliers can point the same way and still lie far apart. Twins are also nearer to each
+# other than this share of the usual squared distance to the nearest stranger.
+_NEARER_THAN_STRANGERS = 0.8
+# The cleanest replicates share the error of their median, and little else. So no sample's
+# residuals count as smaller than this share of its class's mean.
+_LEAST_SIZE = 0.6
+_LEAST_SPREAD = 0.25  # of the mean over genes, so that a gene that hardly varies is not blown up
+# Whole numbers of this length have products that are exact in single precision on any machine.
+_LENGTH = 2000
 
 
-def twin_sets(values: np.ndarray, id_order: np.ndarray) -> np.ndarray:
-    """A code for each sample, which its twins share.
-
-    Distance is one less the rank correlation. A twin is at under half the distance to the fourth
-    nearest sample; up to ten copies are found if the next sample is five times as far. Under 60
-    genes, chance brings samples that close, so a twin must be closer; under 20 there are too few
-    orders to go by, and the values must all but coincide.
-    """
-    block, n_samples = _varying_genes(values, id_order), len(values)
-    many = block.shape[1] >= _MANY_GENES
-    ranks, near = (
-        (_ranks(block), min(0.5, block.shape[1] / 120)) if many else (_standardised(block), 0.02)
+def twin_sets(
+    values: np.ndarray, id_order: np.ndarray, labels: np.ndarray | None, cohorts: np.ndarray | None
+) -> np.ndarray:
+    """A code for each sample, which its twins share. Survival has no `labels`."""
+    count = len(values)
+    block = values[:, varying_genes(values, id_order)].astype(np.float64)
+    profiles = (
+        centred_ranks(block) if block.shape[1] >= _FEWEST_FOR_RANKS else _continuous_genes(block)
     )
-    if ranks.shape[1] < _FEWEST_GENES or n_samples <= _USUAL:
-        return np.arange(n_samples)
-    with without_blas_threads():
-        blocks = [np.arange(n_samples)] if n_samples <= _BLOCK else list(_blocks(ranks))
-        links = np.hstack([rows[_links(ranks[rows], near)] for rows in blocks])
-    return connected(n_samples, *links)
-
-
-def spread_ranks(values: np.ndarray, id_order: np.ndarray) -> np.ndarray:
-    """Each sample's centred ranks among a spread of the genes that vary."""
-    return _ranks(_varying_genes(values, id_order))
+    n_genes = profiles.shape[1]
+    if n_genes < _FEWEST_GENES or count < 3:
+        return np.arange(count)
+    cohorts = codes_or_zeros(cohorts, count)
+    cells = encode((codes_or_zeros(labels, count) * (cohorts.max() + 1) + cohorts).tolist())
+    # A set that is over a quarter of all samples is the structure of the study, not one patient.
+    largest_set = min(_MOST_COPIES, max(2, count // 4))
+    neighbours = _Neighbours(_residuals(profiles, cells, cohorts), cells, cohorts, largest_set)
+    same = _exact_repeats(profiles if n_genes >= _MANY_GENES else block, labels)
+    usual, lenient = _jumps(largest_set, n_genes)
+    links = np.hstack([same, neighbours.links(usual)])
+    codes = connected(count, *links)
+    has_twin = np.bincount(codes)[codes] > 1
+    rich = np.bincount(cohorts, has_twin) >= _MANY_TWINS * np.bincount(cohorts)
+    if not rich.any():
+        return codes
+    more = neighbours.links(lenient)
+    return connected(count, *np.hstack([links, more[:, rich[cohorts[more]].any(axis=0)]]))
 
 
 def connected(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -49,53 +80,112 @@ def connected(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return codes
 
 
-def _varying_genes(values: np.ndarray, id_order: np.ndarray) -> np.ndarray:
-    """A spread of them. A gap counts as lowest."""
-    spread = id_order[:: 1 + len(id_order) // (5 * _MOST_GENES)]
-    some = values[:: 1 + len(values) // 32][:, spread]
-    varying = spread[(some != some[0]).sum(axis=0) > len(some) // 10]
-    block = values[:, varying[:: 1 + len(varying) // _MOST_GENES]].astype(np.float64)
-    block[np.isnan(block)] = -np.inf
-    return block
+def _jumps(largest_set: int, n_genes: int) -> tuple[np.ndarray, np.ndarray]:
+    """The usual and the lenient ratios that count as a jump, after 1, 2, ... candidates."""
+    others, trust = np.arange(1, largest_set), min(1, n_genes / _MANY_GENES)
+    of_a_pair = _JUMP * trust if n_genes >= _FEWEST_FOR_RANKS else _JUMP_OF_VALUES
+    of_a_few = np.minimum(of_a_pair ** (1 / others), _LEAST_JUMP * trust)
+    return np.where(others < _FEW_COPIES, of_a_few, of_a_pair), np.full(
+        len(others), _LEAST_JUMP * trust
+    )
 
 
-def _standardised(block: np.ndarray) -> np.ndarray:
-    """The distinct genes whose values seldom repeat, as whole numbers on one scale."""
-    block = np.unique(block[:, np.isfinite(block).all(axis=0)], axis=1)
-    distinct = np.count_nonzero(np.diff(np.sort(block, axis=0), axis=0), axis=0)
+def _continuous_genes(block: np.ndarray) -> np.ndarray:
+    """The distinct genes whose values seldom repeat, each scaled; NaN where it is not finite."""
+    block = np.unique(np.where(np.isfinite(block), block, np.inf), axis=1)
+    ordered = np.sort(block, axis=0)
+    distinct = np.count_nonzero(ordered[1:] != ordered[:-1], axis=0)
     block = block[:, distinct >= min(50, max(6, len(block) // 4))]
-    return ((block - block.mean(axis=0)) / block.std(axis=0) * 1000).round()
+    block[np.isinf(block)] = np.nan
+    return block / (np.fmax.reduce(block, axis=0) - np.fmin.reduce(block, axis=0))
 
 
-def _ranks(block: np.ndarray) -> np.ndarray:
-    order, places = np.argsort(block, axis=1), np.arange(block.shape[1], dtype=np.int32)
-    ordered = np.take_along_axis(block, order, axis=1)
-    starts, ends = np.ones((2, *block.shape), bool)
-    starts[:, 1:] = ends[:, :-1] = ordered[:, 1:] != ordered[:, :-1]
-    first = np.maximum.accumulate(starts * places, axis=1)
-    last = np.maximum.accumulate(ends[:, ::-1] * places, axis=1)[:, ::-1]
-    np.put_along_axis(block, order, first - last, axis=1)
-    return block  # whole numbers, so that sums of products are exact on any machine
+def _members(codes: np.ndarray) -> list[np.ndarray]:
+    order = np.argsort(codes, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
 
 
-def _blocks(ranks: np.ndarray) -> Iterator[np.ndarray]:
-    """Halve the samples along random directions, three times over, so twins nearly always meet."""
-    rng = np.random.default_rng(0)
-    levels = int(np.ceil(np.log2(len(ranks) / _BLOCK)))
-    for _ in range(3):
-        blocks = [np.arange(len(ranks))]
-        for along in rng.integers(-9, 10, (levels, ranks.shape[1])) @ ranks.T:
-            ordered = (rows[np.argsort(along[rows], kind="stable")] for rows in blocks)
-            blocks = [half for rows in ordered for half in np.array_split(rows, 2)]
-        yield from blocks
+def _residuals(profiles: np.ndarray, cells: np.ndarray, cohorts: np.ndarray) -> np.ndarray:
+    """Less each cell's medians, with every gene on one scale in each cohort. A gap is 0."""
+    residuals, genes = np.empty(profiles.shape), np.arange(profiles.shape[1])
+    for rows in _members(cells):
+        ordered = np.sort(profiles[rows], axis=0)  # gaps come last
+        measured = np.count_nonzero(~np.isnan(ordered), axis=0)
+        medians = (ordered[(measured - 1) // 2, genes] + ordered[measured // 2, genes]) / 2
+        residuals[rows] = np.nan_to_num(profiles[rows] - medians)
+    for rows in _members(cohorts):
+        spread = np.sqrt(np.mean(residuals[rows] ** 2, axis=0))
+        residuals[rows] /= spread + _LEAST_SPREAD * spread.mean() + 1e-12
+    return residuals
 
 
-def _links(ranks: np.ndarray, near: float) -> np.ndarray:
-    products = ranks @ ranks.T
-    distances = products.diagonal() + products.diagonal()[:, None] - 2 * products
-    nearest = np.sort(distances, axis=1)[:, : _MOST_COPIES + 1]  # the first is the sample itself
-    reach = near * nearest[:, _USUAL]
-    for copies in range(_USUAL + 1, nearest.shape[1]):
-        apart = nearest[:, copies - 1] < near / 2.5 * nearest[:, copies]
-        reach = np.where(apart, nearest[:, copies], reach)
-    return np.array(np.nonzero(distances < np.maximum(reach, 1)[:, None]))
+class _Neighbours:
+    """Each sample's nearest others, nearest first."""
+
+    def __init__(
+        self, residuals: np.ndarray, cells: np.ndarray, cohorts: np.ndarray, count: int
+    ) -> None:
+        sizes = np.linalg.norm(residuals, axis=1)
+        for rows in _members(cells):
+            sizes[rows] = np.maximum(sizes[rows], _LEAST_SIZE * sizes[rows].mean() + 1e-12)
+        self.cohorts = cohorts
+        self.nearest, self.correlations = _nearest(residuals / sizes[:, None], count)
+        own, other = sizes[:, None], sizes[self.nearest]
+        self.squared_distances = own**2 + other**2 - 2 * own * other * self.correlations
+
+    def links(self, jumps: np.ndarray) -> np.ndarray:
+        """The samples that are each other's candidates, as two rows of positions."""
+        count, width = self.nearest.shape
+        n_candidates = _count_candidates(self.correlations, jumps)
+        to_strangers = self.squared_distances[np.arange(count), n_candidates]
+        for rows in _members(self.cohorts):
+            to_strangers[rows] = np.median(to_strangers[rows])
+        usual = np.maximum(to_strangers[:, None], to_strangers[self.nearest])
+        near = self.squared_distances < _NEARER_THAN_STRANGERS * usual
+        first, place = np.nonzero(near & (np.arange(width) < n_candidates[:, None]))
+        second = self.nearest[first, place]
+        mutual = np.isin(first * count + second, second * count + first)
+        return np.array([first[mutual], second[mutual]])
+
+
+def _nearest(directions: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each sample's `count` nearest others among all samples, and its correlations with them."""
+    whole = (directions * _LENGTH).round().astype(np.float32)
+
+    def search(part: slice) -> tuple[np.ndarray, np.ndarray]:
+        products = whole[part] @ whole.T
+        np.fill_diagonal(products[:, part], -np.inf)
+        highest = np.argpartition(products, -count, axis=1)[:, -count:]
+        found = np.take_along_axis(products, highest, axis=1)
+        order = np.lexsort((highest, -found))
+        return np.take_along_axis(highest, order, 1), np.take_along_axis(found, order, 1)
+
+    with without_blas_threads():
+        nearest, products = zip(
+            *parallel_map(search, pieces(len(whole), len(whole) // 4)), strict=True
+        )
+    return np.vstack(nearest), np.vstack(products).astype(np.float64) / _LENGTH**2
+
+
+def _count_candidates(correlations: np.ndarray, jumps: np.ndarray) -> np.ndarray:
+    """For each row of falling correlations, how many come before the last jump in distance."""
+    # Rounding leaves copies a little apart, and that must not count as a jump.
+    distances = (1 - correlations).clip(1 / _LENGTH, 1)
+    apart = distances[:, :-1] < jumps * distances[:, 1:]
+    apart &= correlations[:, :-1] > _LEAST_CORRELATION
+    return np.where(apart, np.arange(1, distances.shape[1]), 0).max(axis=1)
+
+
+def _exact_repeats(profiles: np.ndarray, labels: np.ndarray | None) -> np.ndarray:
+    """The links between samples that are equal in every gene, which need no median.
+
+    Samples that are nearly empty are equal by chance, and a class that is all alike is no patient.
+    """
+    ordered = np.sort(profiles, axis=1)
+    telling = np.count_nonzero(ordered[:, 1:] > ordered[:, :-1], axis=1) >= _FEWEST_GENES - 1
+    codes = encode([row.tobytes() for row in profiles])
+    for rows in [] if labels is None else _members(labels):
+        if len(rows) > 1 and (codes[rows] == codes[rows[0]]).all():
+            telling[rows] = False
+    firsts = np.unique(codes, return_index=True)[1][codes]
+    return np.array([firsts[telling], np.flatnonzero(telling)])

@@ -1,10 +1,10 @@
 """What all the estimators share: they translate to a method, a model and its calls."""
 
+import warnings
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from numbers import Integral
-from typing import Any, ClassVar, NamedTuple, Self, TypedDict, Unpack
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -17,26 +17,28 @@ from tsplib.classifiers.method import Method
 from tsplib.classifiers.registry import build_method
 from tsplib.data.cohort import Cohort
 from tsplib.data.genes import Gene
+from tsplib.data.outcome import Classes
 from tsplib.data.training import Training
-from tsplib.errors import InputError, log, naming
+from tsplib.errors import InputError, NoCallWarning, log
+from tsplib.estimators.dataset import read_dataset
 from tsplib.estimators.docstrings import documented
 from tsplib.estimators.inputs import Features, as_frame, is_positions, read_features
-from tsplib.estimators.labels import read_cohort
+from tsplib.estimators.labels import complete_outcome, per_sample, read_weights
 from tsplib.models.apply import Applied, apply_model, locate_genes
 from tsplib.models.model import Model, make_model
 
 
-class Weights(TypedDict, total=False):
-    """Not a named parameter, from which scikit-learn would infer that every setting takes it."""
-
-    sample_weight: Any
-
-
 class Given(NamedTuple):
+    """X as it was given, its cohort, and that cohort as training data."""
+
     features: Features
     cohort: Cohort
     data: Training
-    rows: np.ndarray  # the positions in X of the cohort's samples
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The positions in X of the cohort's samples."""
+        return np.asarray(self.cohort.positions)
 
 
 class ModelEstimator(BaseEstimator):
@@ -50,6 +52,7 @@ class ModelEstimator(BaseEstimator):
 
     def _options(self) -> dict[str, Any]:
         options = self.get_params(deep=False)
+        options.pop("no_call", None)  # it bears on `predict`, and not on what is learnt
         if not isinstance(options.get("random_state", 0), Integral):
             seed = check_random_state(options["random_state"]).randint(2**31 - 1)
             options["random_state"] = int(seed)
@@ -58,18 +61,39 @@ class ModelEstimator(BaseEstimator):
     def _clinical_columns(self, X: Any) -> Sequence[Gene]:
         return ()
 
-    def _read(self, X: Any, y: Any, folds: bool = True, **per_row: Any) -> Given:
+    def _read(
+        self,
+        X: Any,
+        y: Any,
+        groups: Any,
+        cohorts: Any,
+        annotations: Any = None,
+        sample_weight: Any = None,
+        with_twins: bool = True,
+    ) -> Given:
         features = read_features(X, self._clinical_columns(X))
-        cohort, rows = read_cohort(features, y, **per_row)
-        cohort = cohort.with_twins() if folds else cohort
+        if not len(features.genes):
+            raise InputError("X has no genes, only clinical columns")
+        y, index = complete_outcome(y, features.index), features.index
+        beside = {
+            key: per_sample(column, index, f"{key}s")
+            for key, column in {"group": groups, "cohort": cohorts}.items()
+            if column is not None
+        }
+        weights = None if sample_weight is None else read_weights(sample_weight, index)
+        cohort = read_dataset(features, y, annotations, {}, with_twins, weights, **beside)
+        cohort = cohort.changed(clinical=list(features.clinical))
+        if weights is not None and self._method().pools:
+            cohort = cohort.counted_by_weight()
         data = cohort.training()
-        for note in [*cohort.notes, *cohort.cautions, *data.notes, *cohort.note_twins()]:
+        twin_notes = cohort.note_twins()[0] if weights is None else []
+        for note in [*cohort.notes, *cohort.cautions, *data.notes, *twin_notes]:
             log.warning(note)
-        return Given(features, cohort, data, rows)
+        return Given(features, cohort, data)
 
     @documented
     def fit(
-        self, X: Any, y: Any, groups: Any = None, *, cohorts: Any = None, **weights: Unpack[Weights]
+        self, X: Any, y: Any, groups: Any = None, *, cohorts: Any = None, sample_weight: Any = None
     ) -> Self:
         """Learn from labelled samples.
 
@@ -79,26 +103,26 @@ class ModelEstimator(BaseEstimator):
         {y}
         {groups}
         {cohorts}
-        **weights
-            `sample_weight`: how many samples each counts as. Only scores by Delta can take it.
+        sample_weight : array-like of shape (n_samples,), optional
+            How many samples each counts as. Only the classifiers that score by Delta take
+            fractions: `ktsp`, `tsp2`, trees and forests.
 
         Returns
         -------
         self
         """
-        if unknown := weights.keys() - {"sample_weight"}:
-            raise TypeError(f"fit() got an unexpected keyword argument {unknown.pop()!r}")
         method = self._method()
-        with naming("with sample_weight") if weights else nullcontext():
-            features, cohort, data, _ = self._read(
-                X, y, method.deals_folds(), groups=groups, cohorts=cohorts, **weights
-            )
+        features, cohort, data = self._read(
+            X, y, groups, cohorts, sample_weight=sample_weight, with_twins=method.deals_folds()
+        )
         (rule,) = method.fit(data, data.everyone())
         for note in method.notes(data, rule):
             log.warning(note)
         model = make_model(method, cohort, data, rule)
         self._adopt(replace(model, layout=features.layout(model.inputs())))
-        self.classes_, self._deltas = cohort.outcome.names, cohort_deltas(rule, cohort, data)
+        self._deltas = cohort_deltas(rule, cohort, data)
+        if isinstance(cohort.outcome, Classes):  # in the labels' own type
+            self.classes_ = cohort.outcome.names
         if features.columns.inferred_type == "string":
             self.feature_names_in_ = features.columns.to_numpy(object)
         return self
@@ -163,6 +187,21 @@ class ModelEstimator(BaseEstimator):
 
 class Predictor(ModelEstimator):
     """An estimator that calls samples, and so can be saved."""
+
+    no_call: str
+
+    def _guesses(self, applied: Applied) -> bool:
+        """Whether `predict` is to guess where there is no call. If it is not, it warns."""
+        if self.no_call not in ("abstain", "guess"):
+            raise InputError(f"no_call must be 'abstain' or 'guess', not {self.no_call!r}")
+        if self.no_call == "abstain" and (refusals := applied.refusals()):
+            warnings.warn(
+                f"{'; '.join(refusals)}. `calls` gives each sample's reason. scikit-learn's "
+                "metrics need an answer for every sample: for them, set no_call='guess'.",
+                NoCallWarning,
+                stacklevel=3,
+            )
+        return self.no_call == "guess"
 
     @documented
     def calls(self, X: Any) -> pd.DataFrame:

@@ -7,10 +7,10 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
 from tsplib.classifiers.rule import NO_CALL, Calls
+from tsplib.data.cells import spelling
 from tsplib.estimators.base import Predictor
 from tsplib.estimators.docstrings import documented
 from tsplib.estimators.labels import per_sample
-from tsplib.estimators.scikit_learn import is_scoring
 
 
 class Classifier(ClassifierMixin, Predictor):
@@ -25,15 +25,13 @@ class Classifier(ClassifierMixin, Predictor):
         Returns
         -------
         numpy.ndarray
-            The labels, with None (NaN among numbers) for no call; `calls` says why. A scorer of
-            scikit-learn counts no call as wrong.
+            The labels. Where there is no call it gives None (NaN among numbers) and a warning or,
+            with `no_call="guess"`, a guess.
         """
-        prediction = self._apply(X)[0].calls.prediction
+        applied = self._apply(X)[0]
+        prediction = applied.guesses() if self._guesses(applied) else applied.calls.prediction
         labels = self.classes_[np.argsort(self._class_order())]
-        if (prediction == NO_CALL).any() and is_scoring():
-            unknown = labels.min() - 1.0 if labels.dtype.kind in "biuf" else f"not {max(labels)}?"
-            labels = np.array([*labels, unknown])
-        elif (prediction == NO_CALL).any():
+        if (prediction == NO_CALL).any():
             labels = np.array([*labels, None], float if labels.dtype.kind in "iuf" else object)
         return labels[prediction]
 
@@ -85,7 +83,7 @@ class Classifier(ClassifierMixin, Predictor):
 
     @documented
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy; a sample without a call counts as wrong.
+        """Accuracy; a sample without a call counts as wrong, whatever `no_call` is.
 
         Parameters
         ----------
@@ -99,10 +97,11 @@ class Classifier(ClassifierMixin, Predictor):
         float
         """
         applied, index = self._apply(X)
-        called = np.array([*self.model_.classes, None], object)[applied.calls.prediction]
+        called = np.array([*map(spelling, self.model_.classes), None])[applied.calls.prediction]
+        truth = [spelling(label) for label in per_sample(y, index, "y")]
         if sample_weight is not None:
             sample_weight = per_sample(sample_weight, index, "sample_weight")
-        return float(np.average(called == per_sample(y, index, "y"), weights=sample_weight))
+        return float(np.average(called == truth, weights=sample_weight))
 
     def _class_order(self) -> list[int]:
         """The model's position of each of `classes_`; its positive class need not sort last."""

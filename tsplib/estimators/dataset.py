@@ -1,4 +1,4 @@
-"""X and its columns of labels as a matrix and a sheet, to be read as the workflow reads files."""
+"""X and the columns beside it as a matrix and a sheet, for the builder that files go through."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,48 +7,103 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsplib.data.cells import as_text, repeated
+from tsplib.data.building import build_cohort
+from tsplib.data.cells import as_text
 from tsplib.data.cohort import Cohort
-from tsplib.errors import InputError, listing
-from tsplib.estimators.inputs import as_frame, is_positions, read_features
+from tsplib.data.outcome import Classes
+from tsplib.data.tables import Matrix, Sheet
+from tsplib.estimators.inputs import Features
 from tsplib.estimators.labels import per_sample, read_annotations, survival_columns
-from tsplib.io.ingest import labelled_cohort
-from tsplib.io.records import Matrix, Sheet
 
 
 def read_dataset(
-    X: Any, annotations: Any, settings: Mapping[str, Any], y: Any, **given: Any
+    features: Features,
+    y: Any,
+    annotations: Any,
+    settings: Mapping[str, Any],
+    with_twins: bool = True,
+    weights: np.ndarray | None = None,
+    **given: Any,
 ) -> Cohort:
-    """y, and each of `given`, is the name of a column or else that column's values."""
-    survival = survival_columns(y).values()
-    given |= dict(zip(("time", "event"), survival, strict=True)) if survival else {"label": y}
-    frame, clinical = as_frame(X), settings.get("clinical", ())
-    features = read_features(X, [name for name in clinical if frame is not None and name in frame])
-    ids, named = features.index.to_flat_index(), not is_positions(features.columns)
-    if clinical and not named:
-        raise InputError("with `clinical`, X must be a data frame whose columns have ids")
-    samples = [as_text(name) for name in ids]
-    if twice := repeated(samples):
-        raise InputError(f"sample ids are repeated: {listing(twice)}")
+    """y, and each of `given`, is the name of a column or else that column's values.
 
+    Ids, labels, groups and cohorts come back in the type that they were given in. A sample whose
+    weight is zero is as good as absent.
+    """
     columns = read_annotations(annotations, features.index)
     columns |= {str(name): cells for name, cells in features.clinical.items()}
-    names = {
-        key: x if isinstance(x, str) else f"<{key}>" for key, x in given.items() if x is not None
-    }
-    columns |= {f"<{key}>": given[key] for key in names if not isinstance(given[key], str)}
-    columns = {name: per_sample(x, features.index, name, gaps=True) for name, x in columns.items()}
-    texts = {name: ["" if pd.isna(c) else as_text(c) for c in x] for name, x in columns.items()}
+    settings = dict(settings)
+    for key, heading, column in _described(y, given):
+        settings[key] = column if isinstance(column, str) else heading
+        if not isinstance(column, str):
+            columns[heading] = per_sample(column, features.index, key, gaps=True)
+    rows = np.arange(len(features.index)) if weights is None else np.flatnonzero(weights)
+    if len(rows) < len(features.index):
+        features, columns = features.take(rows), {name: x[rows] for name, x in columns.items()}
+    ids = features.index.to_flat_index().to_numpy()
     values, genes = features.merged()
-    described: Any = features.provenance() | {"genes": list(genes), "sheet": None, "notes": []}
-    matrix = Matrix(path="X", values=values, samples=samples, format="array", **described)
-    cohort = labelled_cohort(matrix, Sheet("the labels", texts, None), {**settings, **names})
+    matrix = Matrix(
+        "X",
+        values,
+        _texts(ids),
+        genes,
+        sheet=None,
+        format="array",
+        notes=[],
+        **features.provenance(),
+    )
+    sheet = Sheet("the labels", {name: _texts(cells) for name, cells in columns.items()}, None)
+    cohort = build_cohort(matrix, sheet, settings, with_twins=with_twins)
 
-    # Ids and labels come back in the type that they were given in.
-    typed = {as_text(cell): cell for cell in columns.get(names.get("label", ""), ())}
-    classes = [typed.get(str(name)) for name in cohort.outcome.classes]
+    def as_given(key: str, texts: Any) -> Any:
+        return _as_given(texts, columns.get(settings.get(key, ""), np.empty(0)))
+
     outcome = cohort.outcome
-    if None not in classes and not isinstance(classes[0], str):
-        outcome = replace(outcome, names=np.array(classes))
-    rows = pd.Index(samples).get_indexer(cohort.samples)
-    return replace(cohort, samples=ids.to_numpy()[rows], named=named, outcome=outcome).with_twins()
+    if isinstance(outcome, Classes):
+        outcome = replace(outcome, names=as_given("label", outcome.names))
+        if "positive" not in settings:  # numbers sort otherwise than their texts do
+            outcome = Classes.of(outcome.names[outcome.labels])
+    return cohort.changed(
+        samples=ids[cohort.positions],
+        positions=rows[cohort.positions],
+        weights=None if weights is None else weights[rows[cohort.positions]],
+        outcome=outcome,
+        groups=as_given("group", cohort.groups),
+        origins=as_given("cohort", cohort.origins),
+        sheet={**cohort.sheet, **{n: x[cohort.positions] for n, x in features.clinical.items()}},
+    )
+
+
+def _described(y: Any, given: Mapping[str, Any]) -> list[tuple[str, str, Any]]:
+    """Each column's setting, its heading in the sheet, and its name or values."""
+    described = [(key, f"<{key}>", column) for key, column in given.items() if column is not None]
+    if not (survival := survival_columns(y)):
+        return [*described, ("label", "<label>", y)]
+    # The event's own heading may show that it could be read either way.
+    (_, times), (heading, events) = survival.items()
+    return [*described, ("time", "<time>", times), ("event", f"<{heading}>", events)]
+
+
+def _texts(cells: np.ndarray) -> list[str]:
+    if cells.dtype.kind in "iu":
+        return [*map(str, cells.tolist())]
+    codes, distinct = pd.factorize(cells)
+    return np.array([*map(as_text, distinct), ""], object)[codes].tolist()
+
+
+def _as_given(texts: np.ndarray | None, column: np.ndarray) -> np.ndarray | None:
+    """The column's own values for these texts, unless a setting has renamed some of them."""
+    if texts is None:
+        return None
+    distinct = pd.unique(column[~pd.isna(column)])
+    spelt = _texts(distinct)
+    places = {text: place for place, text in enumerate(spelt)}
+    if not places.keys() >= set(texts):
+        return texts
+    values = distinct[[places[text] for text in texts]]
+    if values.dtype != object:
+        return values
+    # Text has been tidied, and a column with gaps holds its numbers as objects.
+    if any(isinstance(value, str | tuple) for value in values):
+        return texts
+    return np.array(values.tolist())

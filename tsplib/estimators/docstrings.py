@@ -20,6 +20,9 @@ _SHARED = {
     The number of pairs for each class; "auto" chooses an odd one from the training data.""",
     "random_state": """random_state : int, RandomState or None, default 0
     The seed.""",
+    "no_call": """no_call : "abstain" or "guess", default "abstain"
+    What `predict` does where there is no call. A guess serves scikit-learn's metrics; `calls`,
+    `score` and a saved model never guess.""",
     "narrowing": """top_genes : int, optional
     Search only that many genes: half from each tail of Wilcoxon's statistic.
 genes : list of ids, optional

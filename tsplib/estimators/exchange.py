@@ -1,38 +1,17 @@
 """Models to and from other laboratories: a local cut, tables of pairs, and R code."""
 
-from typing import Any, NoReturn
+from typing import Any
 
-from tsplib.errors import InputError, log
+from tsplib.errors import log
 from tsplib.estimators.base import Predictor, fitted_predictor
 from tsplib.estimators.classifier import Classifier
 from tsplib.estimators.docstrings import documented
+from tsplib.estimators.imported import ImportedClassifier
 from tsplib.estimators.labels import per_sample
 from tsplib.estimators.storage import estimator_of
 from tsplib.files import StrPath
 from tsplib.models.export import export
 from tsplib.models.pair_tables import read_pair_table
-
-
-@documented
-class ImportedClassifier(Classifier):
-    """A rule from a table of pairs, as `import_model` gives it. It has no way to be fitted again.
-
-    Attributes
-    ----------
-    {attributes}
-
-    Examples
-    --------
-    {data}
-    >>> tsplib.export_model(tsplib.KTSPClassifier().fit(X, y), "panel.tsv")
-    >>> tsplib.import_model("panel.tsv")
-    ImportedClassifier()
-    """
-
-    method_type = None
-
-    def _method(self) -> NoReturn:
-        raise InputError("an imported rule has no training method; it can only call and calibrate")
 
 
 @documented
@@ -68,7 +47,7 @@ def calibrate(
     model, notes = applied.calibrated(labels, sensitivity)
     for note in notes:
         log.warning(note)
-    return estimator_of(model)
+    return estimator_of(model).set_params(no_call=estimator.no_call)
 
 
 @documented

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from tsplib.classifiers.forest import distinct_pairs, pair_features
 from tsplib.classifiers.ktsp import KTSP
-from tsplib.errors import InputError
+from tsplib.errors import InputError, log
 from tsplib.estimators.base import ModelEstimator
 from tsplib.estimators.docstrings import documented
 from tsplib.estimators.pairs import Genes, Pairs
@@ -59,9 +59,14 @@ class PairFeatures(TransformerMixin, ModelEstimator):
         Returns
         -------
         numpy.ndarray of shape (n_samples, n_pairs)
-            1 if A is below B, 0 if not, and NaN where the pair abstains.
+            1 if A is below B, 0 if not, and 0.5 where the pair abstains: at a gap, at a tie that
+            says nothing, and throughout a sample that would get no call.
         """
-        return pair_features(self._apply(X)[0].samples, distinct_pairs(self.model_.rule))
+        applied = self._apply(X)[0]
+        for refusal in applied.refusals():
+            log.warning("%s; their columns are all 0.5", refusal)
+        features = pair_features(applied.samples, distinct_pairs(self.model_.rule))
+        return np.nan_to_num(features, nan=0.5)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """The names of the columns, such as "TP53 < MYC".

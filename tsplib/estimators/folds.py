@@ -21,8 +21,11 @@ def make_folds(cv: Any, given: Given, data: Training, repeats: int, seed: int) -
     if not hasattr(cv, "split") and not np.iterable(cv):
         return splits.named_folds("kfold", cohort, data, seed, cv, repeats)
     if hasattr(cv, "split"):
-        by_group = {} if cohort.groups is None else {"groups": data.groups}
-        cv = [(rows[a], rows[b]) for a, b in cv.split(data.values, data.labels, **by_group)]
+        # A splitter sees the samples in X's order, as it would in scikit-learn's own loop.
+        order, units = np.argsort(rows), cohort.units()
+        by_group = {} if cohort.groups is None or units is None else {"groups": units[order]}
+        parts = cv.split(order[:, None], data.outcome.strata[order], **by_group)
+        cv = [(rows[order[train]], rows[order[test]]) for train, test in parts]
     listed = cv if isinstance(cv, pd.Series) else list(cv)
     if len(listed) and np.isscalar(next(iter(listed))):
         names, codes = np.unique(per_sample(listed, index, "cv")[rows], return_inverse=True)

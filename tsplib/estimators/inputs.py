@@ -5,7 +5,7 @@ than the search. So the frame is taken apart here, and only its array is passed 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import narwhals
@@ -36,7 +36,11 @@ class Features:
         return self.attrs.get("aliases", {})
 
     def provenance(self) -> dict[str, Any]:
-        known = {"aliases": self.aliases, "gene_names": self.attrs.get("symbols", {})}
+        known: dict[str, Any] = {
+            "aliases": self.aliases,
+            "gene_names": self.attrs.get("symbols", {}),
+        }
+        known["named"] = not is_positions(self.columns)
         return known | {key: self.attrs.get(key) for key in ("measure", "scale")}
 
     def merged(self) -> tuple[np.ndarray, Sequence[Gene]]:
@@ -45,6 +49,10 @@ class Features:
             return self.values, self.genes
         genes = list(dict.fromkeys(self.genes))
         return gather(self.values, match_genes(genes, self.genes)), genes
+
+    def take(self, rows: np.ndarray) -> "Features":
+        clinical = {name: cells[rows] for name, cells in self.clinical.items()}
+        return replace(self, values=self.values[rows], clinical=clinical, index=self.index[rows])
 
     def layout(self, inputs: Sequence[Gene]) -> Layout:
         columns, named = self.columns, not is_positions(self.columns)

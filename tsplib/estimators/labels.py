@@ -1,6 +1,5 @@
 """y, and the other columns beside X, joined to its samples."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,65 +8,30 @@ from pandas.api.types import infer_dtype
 from sklearn.utils import assert_all_finite, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from tsplib.data.cohort import Cohort
-from tsplib.data.compatibility import fit_to_combine
-from tsplib.data.outcome import Outcome
-from tsplib.data.survival import read_survival, require_events
 from tsplib.errors import InputError, listing
-from tsplib.estimators.inputs import Features, as_frame, is_positions
-from tsplib.estimators.scikit_learn import is_permuting
+from tsplib.estimators.inputs import as_frame, is_positions
 
 
-def read_cohort(features: Features, y: Any, **per_row: Any) -> tuple[Cohort, np.ndarray]:
-    """Also the positions of its samples in X. `per_row` has the groups, cohorts and weights."""
-    (values, genes), index = features.merged(), features.index
-    if not len(genes):
-        raise InputError("X has no genes, only clinical columns")
+def complete_outcome(y: Any, index: pd.Index) -> Any:
+    """y as a fit takes it: every sample needs a label, though not a survival time."""
     if y is None:
         raise InputError("the classifier requires y to be passed, but the target y is None")
-    given = {key: per_sample(x, index, key) for key, x in per_row.items() if x is not None}
-    ids, rows, notes = index.to_flat_index().to_numpy(), np.arange(len(index)), list[str]()
     if columns := survival_columns(y):
-        times, events = (per_sample(x, index, "y", gaps=True) for x in columns.values())
-        outcome, rows, notes = read_survival(times, events, ids, (*columns,))  # type: ignore[arg-type]
-        require_events(outcome)
-    else:
-        outcome = _classes(per_sample(y, index, "y"))  # type: ignore[assignment]
-    cohort = Cohort(
-        values=values,
-        samples=ids,
-        genes=genes,
-        outcome=outcome.take(np.searchsorted(rows, np.arange(len(ids))).clip(max=len(rows) - 1)),
-        named=not is_positions(features.columns),
-        groups=given.get("groups"),
-        origins=given.get("cohorts"),
-        weights=_weights(given.get("sample_weight")),
-        sheet=features.clinical,
-        clinical=list(features.clinical),
-        notes=notes,
-        **features.provenance(),
-    )
-    if cohort.weights is not None:
-        rows = rows[cohort.weights[rows] > 0]
-    if len(rows) < len(ids):
-        cohort = cohort.take(rows)
-        if outcome.has_classes:
-            cohort = replace(cohort, outcome=Outcome.of(outcome.names[cohort.outcome.labels]))
-    cohort, kept = fit_to_combine(cohort)
-    return cohort, rows[kept]
+        for cells in columns.values():
+            # A sheet may lack some samples. One of X's length that lacks some is out of step.
+            in_step = not _is_joined_by_id(cells, index) or index.isin(cells.index).all()
+            if not in_step and len(cells) == len(index):
+                raise _unknown_ids(cells, index, "y")
+        return y
+    labels = per_sample(y, index, "y")
+    if infer_dtype(labels) not in ("string", "integer", "boolean"):
+        assert_all_finite(labels, input_name="y")
+        check_classification_targets(labels)
+    return labels
 
 
-def _classes(y: np.ndarray) -> Outcome:
-    if infer_dtype(y) not in ("string", "integer", "boolean"):
-        assert_all_finite(y, input_name="y")
-        check_classification_targets(y)
-    return Outcome.of(y)
-
-
-def _weights(given: np.ndarray | None) -> np.ndarray | None:
-    if given is None:
-        return None
-    weights = given.astype(np.float64)
+def read_weights(given: Any, index: pd.Index) -> np.ndarray:
+    weights = per_sample(given, index, "sample_weight").astype(np.float64)
     if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
         raise InputError("sample_weight must be finite and not negative, and not all weights zero")
     return weights
@@ -93,16 +57,12 @@ def per_sample(column: Any, index: pd.Index, name: str, gaps: bool = False) -> n
     """Joined by id where both sides have ids; by position where either is numbered from 0."""
     if isinstance(column, pd.DataFrame) and column.shape[1] == 1:
         column = column.iloc[:, 0]
-    ids = column.index if isinstance(column, pd.Series) else index
-    if not (ids.equals(index) or is_positions(ids) or is_positions(index) or is_permuting()):
-        if not ids.is_unique:
+    if _is_joined_by_id(column, index):
+        if not column.index.is_unique:
             raise InputError(f"{name} cannot be joined to X: its sample ids are repeated")
-        known = index.isin(ids)
+        known = index.isin(column.index)
         if not (known.any() if gaps else known.all()):
-            raise InputError(
-                f"{name} has no entry for sample(s) {listing(index[~known])}; its ids are like "
-                f"{listing(ids, 3)}. To join by position, pass {name}.to_numpy()"
-            )
+            raise _unknown_ids(column, index, name)
         column = (column if known.all() else column.astype(object)).reindex(index)
     array = np.asarray(column)
     if array.ndim != 1 and name == "sample_weight":
@@ -111,13 +71,32 @@ def per_sample(column: Any, index: pd.Index, name: str, gaps: bool = False) -> n
         try:
             array = column_or_1d(array, warn=True)
         except ValueError as error:
-            hint = " Survival takes a data frame with `time` and `event`." * (name == "y")
+            hint = " Survival takes a data frame with `time` and `event`." if name == "y" else ""
             raise InputError(f"{name}: {error}{hint}") from None
     if len(array) != len(index):
         raise InputError(f"X has {len(index)} samples (rows), but {name} has {len(array)}")
     if not gaps and (lacking := pd.isna(array)).any():
         raise InputError(f"{name} is missing (NaN) for sample(s) {listing(index[lacking])}")
     return array
+
+
+def _is_joined_by_id(column: Any, index: pd.Index) -> bool:
+    if not isinstance(column, pd.Series) or column.index.equals(index):
+        return False
+    return not (is_positions(column.index) or is_positions(index))
+
+
+def _unknown_ids(column: pd.Series, index: pd.Index, name: str) -> InputError:
+    cause = f"its ids are like {listing(column.index, 3)}"
+    if len(column) == len(index):
+        cause += (
+            f". scikit-learn takes rows by position, so in its loops this happens if {name} is in "
+            "another order than X, or was shuffled under its ids by `permutation_test_score`"
+        )
+    return InputError(
+        f"{name} has no entry for sample(s) {listing(index[~index.isin(column.index)])}; {cause}. "
+        f"To join by position, pass {name}.to_numpy()"
+    )
 
 
 def read_annotations(annotations: Any, index: pd.Index) -> dict[Any, np.ndarray]:

@@ -30,6 +30,7 @@ class ThresholdClassifier(_OneGeneClassifier):
     confidence : float, default 0.95
         The level of `interval_`.
     {random_state}
+    {no_call}
 
     Attributes
     ----------
@@ -52,8 +53,10 @@ class ThresholdClassifier(_OneGeneClassifier):
 
     method_type = OneGene
 
-    def __init__(self, confidence: float = 0.95, random_state: Any = 0) -> None:
-        self.confidence, self.random_state = confidence, random_state
+    def __init__(
+        self, confidence: float = 0.95, random_state: Any = 0, *, no_call: str = "abstain"
+    ) -> None:
+        self.confidence, self.random_state, self.no_call = confidence, random_state, no_call
 
     @property
     def threshold_(self) -> float:
@@ -76,6 +79,7 @@ class MarginClassifier(_OneGeneClassifier):
     ----------
     margin : float, default 0.2
         There are at most 1 / margin cuts.
+    {no_call}
 
     Attributes
     ----------
@@ -94,8 +98,8 @@ class MarginClassifier(_OneGeneClassifier):
 
     method_type = Margin
 
-    def __init__(self, margin: float = 0.2) -> None:
-        self.margin = margin
+    def __init__(self, margin: float = 0.2, *, no_call: str = "abstain") -> None:
+        self.margin, self.no_call = margin, no_call
 
     @property
     def cuts_(self) -> list[float]:

@@ -29,6 +29,7 @@ class TSPClassifier(Classifier):
         Whether to shuffle before dealing the inner folds.
     {random_state}
     {narrowing}
+    {no_call}
 
     Attributes
     ----------
@@ -53,9 +54,11 @@ class TSPClassifier(Classifier):
         top_genes: int | None = None,
         genes: Genes = None,
         allowed_pairs: Pairs = None,
+        no_call: str = "abstain",
     ) -> None:
         self.risk, self.cv, self.shuffle, self.random_state = risk, cv, shuffle, random_state
         self.top_genes, self.genes, self.allowed_pairs = top_genes, genes, allowed_pairs
+        self.no_call = no_call
 
 
 @documented
@@ -70,6 +73,7 @@ class KTSPClassifier(Classifier):
     margin : float, default 0
         A sample whose best vote share leads the next by less than this gets no call.
     {narrowing}
+    {no_call}
 
     Attributes
     ----------
@@ -94,9 +98,11 @@ class KTSPClassifier(Classifier):
         top_genes: int | None = None,
         genes: Genes = None,
         allowed_pairs: Pairs = None,
+        no_call: str = "abstain",
     ) -> None:
         self.k, self.max_k, self.margin = k, max_k, margin
         self.top_genes, self.genes, self.allowed_pairs = top_genes, genes, allowed_pairs
+        self.no_call = no_call
 
 
 @documented
@@ -110,6 +116,7 @@ class PairTreeClassifier(Classifier):
     min_samples_leaf : int, default 3
         The fewest training samples on each side of a split.
     {narrowing}
+    {no_call}
 
     Attributes
     ----------
@@ -132,9 +139,11 @@ class PairTreeClassifier(Classifier):
         top_genes: int | None = None,
         genes: Genes = None,
         allowed_pairs: Pairs = None,
+        no_call: str = "abstain",
     ) -> None:
         self.max_depth, self.min_samples_leaf = max_depth, min_samples_leaf
         self.top_genes, self.genes, self.allowed_pairs = top_genes, genes, allowed_pairs
+        self.no_call = no_call
 
 
 @documented
@@ -148,6 +157,7 @@ class PairForestClassifier(Classifier):
         The size of the forest.
     {random_state}
     {narrowing}
+    {no_call}
 
     Attributes
     ----------
@@ -171,6 +181,8 @@ class PairForestClassifier(Classifier):
         top_genes: int | None = None,
         genes: Genes = None,
         allowed_pairs: Pairs = None,
+        no_call: str = "abstain",
     ) -> None:
         self.k, self.n_trees, self.random_state = k, n_trees, random_state
         self.top_genes, self.genes, self.allowed_pairs = top_genes, genes, allowed_pairs
+        self.no_call = no_call

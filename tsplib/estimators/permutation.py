@@ -1,23 +1,21 @@
 """The permutation test, for the estimators."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from tsplib.analysis.chance import chance_of_evaluation, chance_of_search, search_tests
 from tsplib.analysis.confounders import find_confounders
 from tsplib.analysis.permutation import FEWEST_PERMUTATIONS, SearchTest
-from tsplib.analysis.shuffled_evaluation import evaluation_test
 from tsplib.analysis.tables import final_pairs
-from tsplib.analysis.verdict import MODERATE
 from tsplib.classifiers.method import check_count
 from tsplib.estimators.base import ModelEstimator, own_estimator
 from tsplib.estimators.docstrings import documented
 from tsplib.estimators.folds import make_folds
-from tsplib.estimators.labels import read_annotations
 
 
 @documented
@@ -34,7 +32,8 @@ class PermutationResult:
     null_scores : numpy.ndarray
         Its value on each permutation.
     p_value : float
-        How often shuffled labels do as well; within the strata of `confounder`, if there is one.
+        How often shuffled labels do as well. Where that is seldom and a technical covariate goes
+        with the labels, it is the larger of that p and the one with the covariate held fixed.
     pairs : pandas.DataFrame or None
         The classifier's pairs, with their family-wise `adjusted_p`. A tree's deeper pairs have
         none, since they were scored on part of the samples.
@@ -90,7 +89,8 @@ def permutation_test(
     {groups}
     {cohorts}
     annotations : data frame, optional
-        The sample sheet, whose columns such as `batch` are checked as confounders.
+        The sample sheet, whose columns such as `batch` are checked as confounders, and whose TCGA
+        barcodes give the patients.
     cv : optional
         As for `cross_predict`. With it, or for a classifier without one search of pairs, the
         statistic is held-out balanced accuracy.
@@ -108,35 +108,26 @@ def permutation_test(
     if n_permutations is not None:
         check_count("n_permutations", n_permutations, 1)
     method = own_estimator(estimator)._method()
-    given = estimator._read(X, y, groups=groups, cohorts=cohorts)
-    features, cohort, data, rows = given
-    cohort = replace(cohort, sheet=read_annotations(annotations, features.index[rows]))
+    given = estimator._read(X, y, groups, cohorts, annotations)
+    data, confounders = given.data, find_confounders(given.cohort, random_state)
     method.check(data, data.everyone())
     search, pairs = method.pair_search(), None
-    strata: dict[Any, Any] = {None: None, **find_confounders(cohort, random_state)}
     if search is None or cv is not None:
-        usual = "kfold" if data.cohorts is None else "cohort"
-        cv = usual if cv is None else list(cv) if isinstance(cv, Iterator) else cv
+        cv = "kfold" if cv is None else list(cv) if isinstance(cv, Iterator) else cv
         split = partial(make_folds, cv, given, repeats=1, seed=random_state)
         count = n_permutations or FEWEST_PERMUTATIONS
-        nulls = {
-            c: evaluation_test(method, data, split, count, random_state, x)
-            for c, x in strata.items()
-        }
+        chance = chance_of_evaluation(method, data, split, confounders, count, random_state)
     else:
         count = n_permutations or SearchTest(search).permutations(data)
-        plain = SearchTest(search, count, random_state)
-        tests = {name: plain if own is None else plain.within(own) for name, own in strata.items()}
-        found = {name: test.run(data) for name, test in tests.items()}
-        nulls = {name: own[search.tested] for name, own in found.items()}
+        tests = search_tests(search, confounders, count, random_state)
+        chance = chance_of_search(search, {key: test.run(data) for key, test in tests.items()})
         (rule,) = method.fit(data, data.everyone())
-        pairs = pd.DataFrame(
-            final_pairs(rule, found[None]["pair"] if method.scores_as_tested(data) else None, {})
-        ).drop(columns="rank", errors="ignore")
-    # A confounder speaks only where the signal does not survive it.
-    null, worst = nulls[None], max(nulls, key=lambda name: nulls[name].p_value)
-    confounder = worst if null.p_value <= MODERATE < nulls[worst].p_value else None
-    p_value = nulls[confounder].p_value
-    if confounder and pairs is not None:
+        pair_null = chance.nulls["pair"] if method.scores_as_tested(data) else None
+        pairs = pd.DataFrame(final_pairs(rule, pair_null, {})).drop(columns="rank", errors="ignore")
+    null, significance = chance.null, chance.significance()
+    assert null
+    assert significance
+    p_value, confounder = significance
+    if confounder and pairs is not None and len(pairs):
         pairs["adjusted_p"] = pairs.adjusted_p.astype(float).clip(lower=p_value)
     return PermutationResult(null.statistic, null.observed, null.scores, p_value, pairs, confounder)

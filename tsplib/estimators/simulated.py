@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from tsplib.studies.simulated_cohort import simulate
+from tsplib.data.simulated import simulate
 
 
 def simulate_cohort(
@@ -37,4 +37,4 @@ def simulate_cohort(
     """
     cohort = simulate(samples, genes, pairs, effect, seed)
     X = pd.DataFrame(cohort.values, index=cohort.samples, columns=cohort.genes)
-    return X, pd.Series(cohort.labels, X.index, name="label")
+    return X, pd.Series(cohort.outcome.as_classes().listed(), X.index, name="label")

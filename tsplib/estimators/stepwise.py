@@ -30,6 +30,7 @@ class StepwiseClassifier(Classifier):
     n_trees : int, default 200
         The size of each forest.
     {random_state}
+    {no_call}
 
     Attributes
     ----------
@@ -55,9 +56,10 @@ class StepwiseClassifier(Classifier):
         stage2: Any = "tsp2",
         n_trees: int = 200,
         random_state: Any = 0,
+        no_call: str = "abstain",
     ) -> None:
         self.clinical, self.share, self.stage1, self.stage2 = clinical, share, stage1, stage2
-        self.n_trees, self.random_state = n_trees, random_state
+        self.n_trees, self.random_state, self.no_call = n_trees, random_state, no_call
 
     @classmethod
     def _holding(cls, model: Model) -> Self:

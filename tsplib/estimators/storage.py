@@ -2,13 +2,33 @@
 
 from typing import Any
 
-import tsplib
 from tsplib.classifiers.registry import build_method
 from tsplib.estimators.base import Predictor, fitted_predictor
 from tsplib.estimators.docstrings import documented
+from tsplib.estimators.imported import ImportedClassifier
+from tsplib.estimators.one_gene import MarginClassifier, ThresholdClassifier
+from tsplib.estimators.pairs import (
+    KTSPClassifier,
+    PairForestClassifier,
+    PairTreeClassifier,
+    TSPClassifier,
+)
+from tsplib.estimators.stepwise import StepwiseClassifier
+from tsplib.estimators.survival import SurvivalPairs
 from tsplib.files import StrPath
 from tsplib.models.json_file import read_model, write_model
 from tsplib.models.model import Model
+
+ESTIMATORS: tuple[type[Predictor], ...] = (
+    KTSPClassifier,
+    MarginClassifier,
+    PairForestClassifier,
+    PairTreeClassifier,
+    StepwiseClassifier,
+    SurvivalPairs,
+    ThresholdClassifier,
+    TSPClassifier,
+)
 
 
 @documented
@@ -55,8 +75,6 @@ def load_model(path: StrPath) -> Any:
 
 def estimator_of(model: Model) -> Any:
     if model.classifier is None:
-        return tsplib.ImportedClassifier._holding(model)
-    method = type(build_method(model.classifier))
-    public = (getattr(tsplib, name) for name in dir(tsplib))
-    own = (x for x in public if getattr(x, "method_type", None) is method)
-    return next(x for x in own if issubclass(x, Predictor))._holding(model)
+        return ImportedClassifier._holding(model)
+    by_method = {estimator.method_type: estimator for estimator in ESTIMATORS}
+    return by_method[type(build_method(model.classifier))]._holding(model)

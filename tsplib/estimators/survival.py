@@ -10,7 +10,7 @@ from tsplib.data.survival import read_survival
 from tsplib.errors import InputError
 from tsplib.estimators.base import Predictor
 from tsplib.estimators.docstrings import documented
-from tsplib.estimators.labels import per_sample, survival_columns
+from tsplib.estimators.labels import complete_outcome, per_sample, survival_columns
 from tsplib.estimators.pairs import Genes, Pairs
 
 
@@ -24,6 +24,7 @@ class SurvivalPairs(Predictor):
     max_k : int, default 51
         The most that "auto" may choose.
     {narrowing}
+    {no_call}
 
     Attributes
     ----------
@@ -49,9 +50,11 @@ class SurvivalPairs(Predictor):
         top_genes: int | None = None,
         genes: Genes = None,
         allowed_pairs: Pairs = None,
+        no_call: str = "abstain",
     ) -> None:
         self.k, self.max_k = k, max_k
         self.top_genes, self.genes, self.allowed_pairs = top_genes, genes, allowed_pairs
+        self.no_call = no_call
 
     @documented
     def predict(self, X: Any) -> np.ndarray:
@@ -64,9 +67,12 @@ class SurvivalPairs(Predictor):
         Returns
         -------
         numpy.ndarray
-            The share of pairs that vote for high risk, so higher is worse; NaN for no call.
+            The share of pairs that vote for high risk, so higher is worse; no call is NaN, or
+            with `no_call="guess"` a half.
         """
-        return self._apply(X)[0].calls.scores[:, 1]
+        applied = self._apply(X)[0]
+        risks = applied.calls.scores[:, 1]
+        return np.nan_to_num(risks, nan=0.5) if self._guesses(applied) else risks
 
     @documented
     def score(self, X: Any, y: Any) -> float:
@@ -82,9 +88,9 @@ class SurvivalPairs(Predictor):
         float
         """
         applied, index = self._apply(X)
-        if not (columns := survival_columns(y)):
+        if not (columns := survival_columns(complete_outcome(y, index))):
             raise InputError("y must hold `time` and `event`")
         time, event = columns
         cells = (per_sample(x, index, "y", gaps=True) for x in columns.values())
         outcome, rows, _ = read_survival(next(cells), next(cells), index.to_numpy(), (time, event))
-        return concordance(outcome.time, outcome.labels, applied.calls.scores[rows, 1], 0 * rows)
+        return concordance(outcome.time, outcome.event, applied.calls.scores[rows, 1], 0 * rows)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from tsplib.analysis.held_out import call_held_out
 from tsplib.classifiers.method import check_count
+from tsplib.data.outcome import Classes
 from tsplib.errors import InputError, log
 from tsplib.estimators.base import ModelEstimator, own_estimator
 from tsplib.estimators.docstrings import documented
@@ -57,8 +58,8 @@ def cross_predict(
     """
     check_count("the number of repeats", repeats, 1)
     method = own_estimator(estimator)._method()
-    given = estimator._read(X, y, groups=groups, cohorts=cohorts)
-    features, cohort, data, rows = given
+    given = estimator._read(X, y, groups, cohorts)
+    features, cohort, data = given
     folds = make_folds(cv, given, data, repeats, random_state)
     if repeats not in (1, folds.repeats.max()):
         raise InputError(f"repeats={repeats} needs random folds: 'holdout', 'kfold' or a number")
@@ -66,13 +67,12 @@ def cross_predict(
     for note in method.notes(data, rules[0]):
         log.warning(note)
     calls = call_held_out(data, folds, rules)
-    table = dict.fromkeys(["sample", "repeat"]) | calls.table(
-        cohort.samples, folds.names, data.outcome
-    )
-    if calls.prediction.min() >= 0:
+    calls = calls.part(np.lexsort((given.rows[calls.sample], calls.repeat)))
+    table = dict.fromkeys(["sample", "repeat"]) | calls.table(cohort.samples, folds.names)
+    if isinstance(data.outcome, Classes) and calls.prediction.min() >= 0:
         table["prediction"] = data.outcome.names[calls.prediction]
     table |= {
         name: np.array(x, object)[calls.fold] for name, x in method.fold_columns(rules).items()
     }
-    index = features.index[rows[calls.sample]]
+    index = features.index[given.rows[calls.sample]]
     return pd.DataFrame(table, index=index.set_names([None] * index.nlevels))

@@ -1,33 +1,30 @@
 """All that the workflow does for one data set, in one call and one process."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from tsplib.analysis import chance, splits
-from tsplib.analysis.evaluate import Evaluation
-from tsplib.analysis.external import make_test_set
-from tsplib.analysis.fitting import Fitting, Material, searchers
+from tsplib.analysis.fitting import Material
 from tsplib.analysis.results import Results
+from tsplib.analysis.steps import jobs_of, run_in_turn
 from tsplib.analysis.summary import summary_of
 from tsplib.analysis.tables import TABLES
+from tsplib.data.cells import as_text, repeated
 from tsplib.data.cohort import Cohort
-from tsplib.errors import InputError, naming, suggestion
+from tsplib.errors import InputError, listing, naming, suggestion
 from tsplib.estimators.base import Predictor
 from tsplib.estimators.dataset import read_dataset
 from tsplib.estimators.docstrings import documented
-from tsplib.estimators.inputs import as_frame
+from tsplib.estimators.inputs import as_frame, is_positions, read_features
 from tsplib.estimators.labels import survival_columns
 from tsplib.estimators.storage import estimator_of
 from tsplib.files import StrPath
 from tsplib.settings.config import check_config, dataset_config
 from tsplib.settings.datasets import Config
 from tsplib.settings.lists import with_lists
-from tsplib.shards import WHOLE
-from tsplib.studies.by_name import run_study
 
 _NAME = "this analysis"
 _OF_THE_DATASET = (
@@ -136,7 +133,8 @@ def analyse(
     test_on : dict, optional
         Other cohorts to test the models on, by name: (X, y) or (X, y, annotations).
     classifiers : list, optional
-        As in the config, or estimators. By default "ktsp", "tsp1" and "tsp2", or "survival".
+        As in the config, or unfitted estimators.
+        By default "ktsp", "tsp1" and "tsp2", or "survival".
     **settings
         As in the config: `evaluations`, `permutations`, `rerun_permutations`, `kfold`, `studies`,
         `seed`, `classes`, `positive`, `clinical`, `test_samples`, `missing`, `compare_with_paper`.
@@ -157,19 +155,44 @@ def analyse(
     design = {key: f"<{key}>" for key in ("time", "event") if survival_columns(y)}
     design |= {} if cohorts is None else {"cohort": "<cohort>"}
     config = _config(classifiers, list(tested), settings, design)
-    dataset, others = config["datasets"][_NAME], {}
-    cohort = read_dataset(X, annotations, dataset, y, group=groups, cohort=cohorts, split=split)
+    dataset = config["datasets"][_NAME]
+    cohort = _cohort(X, y, annotations, dataset, group=groups, cohort=cohorts, split=split)
+    others = {}
     for name, given in tested.items():
         with naming(f"test set {name!r}"):
             other_X, other_y, sheet = (*given, None)[:3]
             own_groups = groups if isinstance(groups, str) and sheet is not None else None
-            known = [
-                *(() if (f := as_frame(other_X)) is None else f),
-                *(() if (f := as_frame(sheet)) is None else f),
-            ]
+            known = [*_headings(other_X), *_headings(sheet)]
             clinical = {"clinical": [name for name in dataset.get("clinical", ()) if name in known]}
-            others[name] = read_dataset(other_X, sheet, clinical, other_y, group=own_groups)
-    return Analysis(_run(cohort, others, config), dataset_config(config, _NAME))
+            others[name] = _cohort(other_X, other_y, sheet, clinical, group=own_groups)
+    material = Material(cohort, others, partial(with_lists, located={}))
+    return Analysis(run_in_turn(jobs_of(config, _NAME), material), dataset_config(config, _NAME))
+
+
+def _headings(table: Any) -> list[Any]:
+    frame = as_frame(table)
+    return [] if frame is None else frame.columns.tolist()
+
+
+def _cohort(X: Any, y: Any, annotations: Any, settings: Config, **columns: Any) -> Cohort:
+    clinical = settings.get("clinical", ())
+    features = read_features(X, [name for name in clinical if name in _headings(X)])
+    if clinical and is_positions(features.columns):
+        raise InputError("with `clinical`, X must be a data frame whose columns have ids")
+    if twice := repeated(map(as_text, features.index)):
+        raise InputError(f"sample ids are repeated: {listing(twice)}")
+    return read_dataset(features, y, annotations, settings, **columns)
+
+
+def _spec(classifier: Any) -> Any:
+    """An entry of `classifiers` as a config would give it."""
+    if isinstance(classifier, Predictor) and hasattr(classifier, "model_"):
+        raise InputError(
+            f"{classifier!r} in `classifiers` is fitted already, and `analyse` would learn another "
+            "rule in its place. To call samples with it, use its `calls`; to analyse its method, "
+            "pass sklearn.base.clone(model)"
+        )
+    return classifier._method().spec() if isinstance(classifier, Predictor) else classifier
 
 
 def _config(
@@ -180,46 +203,7 @@ def _config(
     own = {key: settings[key] for key in _OF_THE_DATASET if key in settings}
     config = {key: settings[key] for key in _OF_THE_RUN if key in settings}
     if classifiers is not None:
-        own["classifiers"] = [
-            x._method().spec() if isinstance(x, Predictor) else x for x in classifiers
-        ]
+        own["classifiers"] = [_spec(classifier) for classifier in classifiers]
     others = {name: {"evaluations": ["loo"], "classifiers": ["ktsp"]} for name in test_on}
     config["datasets"] = others | {_NAME: own | design | {"test_on": test_on}}
     return check_config(config, from_files=False)
-
-
-def _run(cohort: Cohort, others: Mapping[str, Cohort], config: Config) -> Results:
-    """The workflow's rules, one after another."""
-    dataset, seed, kfold = config["datasets"][_NAME], config["seed"], config["kfold"]
-    specs, count = dataset["classifiers"], config["permutations"]
-    material = Material(cohort, list(others.values()))
-    folds = splits.split(cohort, dataset["evaluations"], dataset["loo_optional"], kfold, seed)
-    for name, other in others.items():
-        make_test_set(cohort, name, other)  # a mismatch stops the run before any search
-    fittings = {n: Fitting(material, folds, with_lists(x, {}), seed) for n, x in specs.items()}
-    served = searchers(specs)
-    found = {name: fittings[name].search(WHOLE) for name in dict.fromkeys(served.values())}
-    return Evaluation(
-        material=material,
-        evaluations=dataset["evaluations"],
-        folds=folds,
-        test_on=others,
-        classifiers=specs,
-        permutations=count,
-        seed=seed,
-        fitted={name: f.select([found[served[name]]]) for name, f in fittings.items()},
-        permuted={
-            name: [chance.permute(material, with_lists(search, {}), count, seed, WHOLE)]
-            for name, search in chance.searches_of(specs.values(), count).items()
-        },
-        permuted_evaluations={
-            name: chance.permute_evaluation(material, f.spec, times, kfold["folds"], seed)
-            for name, f in fittings.items()
-            if (times := config["rerun_permutations"])
-        },
-        studies={
-            name: rows
-            for study, options in config["studies"].items()
-            for name, rows in run_study(study, material.whole, options, seed).items()
-        },
-    ).results()

@@ -1,14 +1,14 @@
 """A sheet's rows lined up with a matrix's samples."""
 
 import re
-from dataclasses import replace
 
+from tsplib.data.barcodes import has_barcodes, match_barcodes
 from tsplib.data.cells import casefolded, counted, repeated
+from tsplib.data.sample_ids import match_samples, near_misses
+from tsplib.data.tables import Matrix, Sheet, require_column
 from tsplib.errors import InputError, listing
 from tsplib.io import headings
-from tsplib.io.records import Matrix, Sheet, take_rows
-from tsplib.io.sample_ids import match_barcodes, match_samples, near_misses, patients_of
-from tsplib.io.sheet import require_column
+from tsplib.io.records import take_rows
 from tsplib.io.sheet_rows import no_header
 from tsplib.io.source import reading
 
@@ -31,8 +31,7 @@ def _id_columns(sheet: Sheet, id_column: str | None) -> list[str]:
 
 def align(sheet: Sheet, matrix: Matrix, id_column: str | None = None) -> Sheet:
     """The sheet with a row for each of the matrix's samples; empty where it has none."""
-    is_own, sheet = sheet is matrix.sheet, replace(sheet, patients=patients_of(matrix.samples))
-    if is_own:
+    if sheet is matrix.sheet:
         return sheet
     candidates = [] if sheet.id_column is None else _id_columns(sheet, id_column)
     name, rows, notes = None, [*range(len(matrix.samples))], ["Joined to the samples by position."]
@@ -43,7 +42,22 @@ def align(sheet: Sheet, matrix: Matrix, id_column: str | None = None) -> Sheet:
         elif (count := max(map(len, sheet.columns.values()))) != len(rows):
             raise InputError(f"{count:,} labels for the {len(rows):,} samples of {matrix.path}")
     notes = sheet.notes + [f"{sheet.path}: {note}" for note in notes]
-    return replace(sheet, columns=take_rows(sheet.columns, rows), id_column=name, notes=notes)
+    ids, used = [] if name is None else sheet.columns[name], set(rows)
+    unused = {row: cell for row, cell in enumerate(ids) if cell and row not in used}
+    return Sheet(sheet.path, take_rows(sheet.columns, rows), name, notes, unused)
+
+
+def note_unused_rows(*aligned: Sheet) -> list[str]:
+    """A note for each file on its rows that no matrix has. Cohorts may share one sheet."""
+    unused: dict[str, dict[int, str]] = {}
+    for sheet in aligned:
+        so_far = unused.get(sheet.path, sheet.unused)
+        unused[sheet.path] = {row: name for row, name in so_far.items() if row in sheet.unused}
+    return [
+        f"{path}: Ignored {counted(rows.values(), 'row', 5)} with no sample in the matrix."
+        for path, rows in unused.items()
+        if rows
+    ]
 
 
 def _best_match(sheet: Sheet, matrix: Matrix, candidates: list[str]) -> tuple[str, list[int]]:
@@ -52,7 +66,7 @@ def _best_match(sheet: Sheet, matrix: Matrix, candidates: list[str]) -> tuple[st
     for name in candidates:
         matches[name] = rows = match_samples(samples, cells := sheet.columns[name])
         scores[name] = len(rows) - rows.count(-1), len({*samples} & {*cells})
-    if sheet.patients and not any(count for count, _ in scores.values()):
+    if has_barcodes(samples) and not any(count for count, _ in scores.values()):
         for name in candidates:  # a sample's own row says more than its patient's
             matches[name] = rows = match_barcodes(samples, cells := sheet.columns[name])
             scores[name] = max((len(cells[row]) for row in rows if row >= 0), default=0), 0
@@ -94,6 +108,5 @@ def _check_match(ids: list[str], column: str, rows: list[int], matrix: Matrix) -
         f"Matched {counted(renamed, 'sample')} under another spelling.": renamed,
         f"Gave their patient's row to {counted(normal, 'sample')} of normal tissue.": normal,
         f"It has no row for {counted(absent, 'sample')} of the matrix.": absent,
-        f"Ignored {counted(extra, 'row', 5)} with no sample in the matrix.": extra,
     }
     return [note for note, names in notes.items() if names]

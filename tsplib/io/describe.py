@@ -9,14 +9,14 @@ import numpy as np
 import yaml
 
 from tsplib.data.cells import plural
+from tsplib.data.labels import merge_spellings, without_gaps
+from tsplib.data.tables import Matrix, Sheet
 from tsplib.errors import listing
 from tsplib.files import StrPath
-from tsplib.io.aligning import align, possible_ids
-from tsplib.io.labels import merge_spellings, without_gaps
+from tsplib.io.aligning import align, note_unused_rows, possible_ids
 from tsplib.io.matrix import read_matrix
 from tsplib.io.measures import MeasureError
 from tsplib.io.paths import Source
-from tsplib.io.records import Matrix, Sheet
 from tsplib.io.sheet import read_sheet
 
 _MOST_CLASSES = 20
@@ -33,7 +33,9 @@ def describe(source: Source, sheet_path: StrPath | None = None, **options: Any) 
             raise
         return describe(source, sheet_path, measure=error.choices[0], **options)
     sheet = align(given, matrix) if given else matrix.sheet
-    lines, notes = _describe_matrix(matrix), matrix.notes + (sheet.notes if sheet else [])
+    lines, notes = _describe_matrix(matrix), [*matrix.notes]
+    if sheet:
+        notes += [*sheet.notes, *note_unused_rows(sheet)]
     config = {"expression": source, **({"samples": sheet_path} if given else {}), **options}
     no_labels = ["No labels in this file; give a sample sheet."]
     lines += ["", *(_describe_sheet(sheet, notes, config) if sheet else no_labels)]

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from tsplib.data.cells import repeated
+from tsplib.data.labels import merge_spellings, without_gaps
 from tsplib.errors import InputError, listing, log
 from tsplib.files import StrPath
 from tsplib.io import paths
-from tsplib.io.labels import merge_spellings, without_gaps
 from tsplib.io.matrix import read_matrix
 from tsplib.io.sheet import read_sheet
 

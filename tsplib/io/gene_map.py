@@ -7,11 +7,12 @@ from itertools import chain, filterfalse, takewhile
 from tsplib import limits
 from tsplib.data.cells import counted, matching
 from tsplib.data.genes import unversioned
+from tsplib.data.tables import Columns
 from tsplib.errors import InputError, listing
 from tsplib.files import StrPath
 from tsplib.io import headings, sheet_rows, source, tools
 from tsplib.io.gene_rows import OtherIds, is_id
-from tsplib.io.records import Columns, Hints
+from tsplib.io.records import Hints
 
 _GTF_FIELDS = ["transcript_id", "gene_id", "gene_name"]
 _GTF_FIELD = re.compile(rf'[\t; ]({"|".join(_GTF_FIELDS)})[ =]"?([^";]+)')

@@ -9,9 +9,9 @@ import numpy as np
 
 from tsplib.data.cells import GAPS, counted, matching, plural
 from tsplib.data.genes import highest
+from tsplib.data.tables import Columns
 from tsplib.io import headings, tools
 from tsplib.io.headings import key
-from tsplib.io.records import Columns
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = rf"(?i:\d\d?[- ]{_MONTH}(-\d+)?|(?=...-){_MONTH}-\d\d)|\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/\d\d+"

@@ -10,10 +10,11 @@ import pyarrow as pa
 from pyarrow import csv
 
 from tsplib import limits
+from tsplib.data import sample_ids
 from tsplib.data.cells import counted
 from tsplib.data.genes import id_order
 from tsplib.errors import InputError, listing
-from tsplib.io import numbers, paths, sample_ids, source
+from tsplib.io import numbers, paths, source
 from tsplib.io.delimited import find_separator
 from tsplib.io.headings import key
 from tsplib.io.records import Grid, Hints

@@ -8,11 +8,12 @@ from importlib import import_module
 import numpy as np
 
 from tsplib.data.cells import casefolded, repeated
+from tsplib.data.tables import Matrix
 from tsplib.errors import InputError, listing
 from tsplib.files import StrPath
 from tsplib.io import gene_rows, orientation, paths, tools
 from tsplib.io.headings import key
-from tsplib.io.records import Grid, Hints, Matrix, with_ids
+from tsplib.io.records import Grid, Hints, with_ids
 from tsplib.io.scaling import note_scaling
 from tsplib.io.source import kind_of, reading
 
@@ -110,7 +111,7 @@ def _as_matrix(path: str, grid: Grid, hints: Hints, gene_map: StrPath | None) ->
         values, genes = gene_rows.merge_genes(values, ids, how, notes)
     if not genes:
         raise InputError("the matrix holds no genes")
-    described = [gene for gene in genes if gene in other.aliases or gene in other.symbols]
+    described = sorted(gene for gene in genes if gene in other.aliases or gene in other.symbols)
     return Matrix(
         path=path,
         values=values,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tsplib.data.sample_ids import RUN_FILE
 from tsplib.errors import InputError, listing
 from tsplib.io import tools
 from tsplib.io.headings import key
@@ -86,5 +87,5 @@ def _split(heading: str, vocabulary: set[str]) -> tuple[str, str] | None:
         if key(name := heading[: first.start()]) in vocabulary:
             return name, heading[first.end() :]
         if key(name := heading[last.end() :]) in vocabulary:
-            return name, tools.RUN_FILE.sub("", heading[: last.end()].rstrip(" ._:-|("))
+            return name, RUN_FILE.sub("", heading[: last.end()].rstrip(" ._:-|("))
     return None

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from tsplib import limits
+from tsplib.data import sample_ids
 from tsplib.data.cells import casefolded, counted, matching
 from tsplib.data.genes import match_genes
 from tsplib.errors import InputError, listing
-from tsplib.io import headings, sample_ids, strays, tools
+from tsplib.io import headings, strays, tools
 from tsplib.io.records import Grid, Hints
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-Columns = dict[str, list[str]]  # name -> cells as text, "" for a gap
+from tsplib.data.tables import Columns, Sheet
 
 
 @dataclass(frozen=True)
@@ -61,35 +61,6 @@ class Grid:
 
     def sides(self) -> list[tuple[list[str], Columns]]:
         return [(self.row_ids, self.row_fields), (self.column_ids, self.column_fields)]
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """A table of text with a row per sample."""
-
-    path: str
-    columns: Columns
-    id_column: str | None  # the likeliest one; None for a CLS, which goes by position
-    notes: list[str] = field(default_factory=list)
-    patients: list[str] | None = None  # each sample's, where TCGA barcodes tell
-
-
-@dataclass(frozen=True)
-class Matrix:
-    """An expression file, in the file's order, with repeated gene ids merged."""
-
-    path: str
-    values: np.ndarray  # float64, samples x genes, NaN where missing
-    samples: list[str]
-    genes: list[str]
-    gene_names: dict[str, str]  # id -> symbol, where the file has one
-    sheet: Sheet | None  # the labels inside the file, a row per sample
-    format: str
-    notes: list[str]
-    measure: str | None = None  # the one read
-    measures: Sequence[str] = ()  # all that the file offers
-    scale: str | None = None
-    aliases: dict[str, list[str]] = field(default_factory=dict)  # id -> the gene's other ids
 
 
 def with_ids(path: str, ids: list[str], fields: Columns) -> Sheet:

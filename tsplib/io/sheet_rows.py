@@ -5,12 +5,13 @@ from itertools import islice, zip_longest
 from statistics import multimode
 
 from tsplib import limits
+from tsplib.data.tables import Columns, Sheet
 from tsplib.errors import InputError
 from tsplib.files import StrPath
 from tsplib.io import headings
 from tsplib.io.delimited import Row, read_rows, wrong_width
 from tsplib.io.header import note_skipped
-from tsplib.io.records import Columns, Sheet, named_columns
+from tsplib.io.records import named_columns
 from tsplib.io.source import kind_of
 
 

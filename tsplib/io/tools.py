@@ -65,12 +65,6 @@ FILE_ENDINGS = re.compile(
     r"bz2|xz|zip|tsv|txt|csv|tab|sf|rcc|soft|xlsx|parquet|mtx|results|fpkm_tracking|quant|"
     r"abund(ance)?|genes?|isoforms|counts?|htseq|featurecounts|rsem|rna_seq\.augmented_star))+$"
 )
-# What surrounds a sample's id where its heading is the instrument's file.
-RUN_FILE = re.compile(
-    r"(?i)^\[\d+\] |([._]?aligned\.(sortedbycoord\.|totranscriptome\.)?out|[._](sorted|sort|"
-    r"markdup|dedup))*\.(bam|sam|cram|cel|fastq|fq|counts?|txt|tsv|mzml|raw|d|wiff|dia|htrms|rcc)"
-    r"(\.gz)?$"
-)
 
 TRANSCRIPT_HEADINGS = words("name targetid transcriptid")  # of salmon, kallisto and RSEM
 TRANSCRIPT_ID = r"(ENS[A-Z]*T\d{6}|[NX][MR]_\d|FBtr\d).*"

@@ -53,11 +53,26 @@ class Applied:
         unchecked = np.count_nonzero(np.isnan(self.screening.resemblance) & (reasons == ""))
         if unchecked and self.model.safeguards:
             notes.append(f"{unchecked} sample(s) have no stable gene order to be checked by")
-        for reason, count in zip(
-            *np.unique(reasons[reasons != ""], return_counts=True), strict=True
-        ):
-            notes.append(f"{count} of {len(reasons)} samples got no call: {reason}")
-        return notes
+        return notes + self.refusals()
+
+    def refusals(self) -> list[str]:
+        """How many samples got no call, for each reason."""
+        reasons = self.reasons()
+        counts = zip(*np.unique(reasons[reasons != ""], return_counts=True), strict=True)
+        return [f"{n} of {len(reasons)} samples got no call: {reason}" for reason, n in counts]
+
+    def guesses(self) -> np.ndarray:
+        """The calls, with a guess for each no call.
+
+        Within the margin that is the leading class. A sample that was refused says nothing, so it
+        gets training's commonest class.
+        """
+        scores, calibration = self.calls.scores, self.model.calibration
+        if calibration and calibration.offsets:
+            scores = scores - calibration.offsets
+        commonest = np.argmax(self.model.class_sizes or [1])
+        guessed = np.where(np.isnan(scores[:, 0]), commonest, scores.argmax(axis=1))
+        return np.where(self.calls.prediction == NO_CALL, guessed, self.calls.prediction)
 
     def reasons(self) -> np.ndarray:
         unscored, refusals = np.isnan(self.calls.scores[:, 0]), self.screening.reasons

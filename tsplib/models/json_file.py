@@ -11,18 +11,20 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 from pydantic_core import to_json
 
 from tsplib import __version__
+from tsplib.classifiers.registry import saved_rule_type
 from tsplib.errors import InputError
 from tsplib.files import StrPath, write_text
 from tsplib.models.model import Model
 
 FORMAT, FORMAT_VERSION = "tsplib-model", 2
 _MOST_BYTES = 1 << 30
+_SavedRule: Any = saved_rule_type()
 
 
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class _Content(Model):
-    pass
+    rule: _SavedRule
 
 
 @cache

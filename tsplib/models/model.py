@@ -32,10 +32,10 @@ class Layout:
 
 @dataclass(frozen=True)
 class Model:
-    classes: Sequence[Label]  # of two, the second is the positive one
-    class_sizes: Sequence[int] | None  # and the classifier: None for an imported rule
+    classes: Sequence[Label]  # or the risk groups; of two, the second is the positive one
+    class_sizes: Sequence[int] | None  # None for survival, and for an imported rule
     rule: Rule
-    classifier: dict[str, Any] | None  # method and options
+    classifier: dict[str, Any] | None  # method and options; None for an imported rule
     missing: Literal["drop", "lowest", "typical"] = "drop"
     gene_names: Mapping[str, str] = field(default_factory=dict)
     layout: Layout | None = None
@@ -79,11 +79,11 @@ class Model:
 
 
 def make_model(method: Method, cohort: Cohort, data: Training, rule: Rule) -> Model:
-    everyone = np.arange(len(data.labels))
+    everyone = np.arange(len(data))
     missing: Any = cohort.missing
     model = Model(
-        classes=data.classes,
-        class_sizes=np.bincount(data.labels, minlength=2).tolist(),
+        classes=data.call_names,
+        class_sizes=np.bincount(data.labels).tolist() if data.outcome.has_classes else None,
         rule=rule,
         classifier=method.spec(),
         missing=missing,

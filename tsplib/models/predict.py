@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tsplib.data.building import label_column
+from tsplib.data.tables import Matrix
 from tsplib.errors import naming
 from tsplib.files import StrPath
-from tsplib.io.aligning import align, possible_ids
-from tsplib.io.ingest import clinical_columns, label_column
+from tsplib.io.aligning import align, note_unused_rows, possible_ids
+from tsplib.io.ingest import clinical_columns
 from tsplib.io.matrix import read_matrix
-from tsplib.io.records import Matrix
 from tsplib.io.sheet import read_sheet
 from tsplib.models.apply import Applied, ambiguity, apply_model, locate_genes
 from tsplib.models.model import Model
@@ -58,4 +59,4 @@ def calibrate_on_files(
     labels = sheet.columns[label_column(sheet, label, notes)]
     with naming(sheet_path):
         calibrated, more = applied.calibrated(labels, sensitivity)
-    return calibrated, [*notes, *sheet.notes, *more]
+    return calibrated, [*notes, *sheet.notes, *note_unused_rows(sheet), *more]

@@ -23,8 +23,8 @@ class Markers:
 
     def of(self, rule: str) -> Callable[[Any], str]:
         def path(wildcards: Any) -> str:
-            part = [getattr(wildcards, key, "") for key in ("classifier", "test", "study")]
-            job = os.path.join(getattr(wildcards, "dataset", ".all"), rule, *part)
+            dataset, name = getattr(wildcards, "dataset", ".all"), getattr(wildcards, "name", "")
+            job = os.path.join(dataset, rule, name)
             values = [x(wildcards) if callable(x) else x for x in self._parameters[rule].values()]
             return os.path.join(self.results, ".settings", job, digest(values))
 

@@ -9,12 +9,11 @@ from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
-from tsplib.analysis.chance import searches_of
-from tsplib.analysis.fitting import Spec, method_of, searchers, shares_genes
 from tsplib.analysis.tables import TABLES
 from tsplib.errors import InputError
 from tsplib.installation import make_python_safe_for_shells, source_hash
 from tsplib.pipeline import placement
+from tsplib.pipeline.analysis_jobs import AnalysisJobs
 from tsplib.pipeline.logger import announce_results
 from tsplib.pipeline.markers import Markers
 from tsplib.pipeline.resources import Resources
@@ -61,6 +60,7 @@ class Plan:
         self.resources = Resources(
             self.datasets, lambda name: self._work(name, "cohort.pkl"), self.user_files.of_dataset
         )
+        self.analysis = AnalysisJobs(config, self._work, self.user_files, self.resources)
 
     def refuse_foreign_files(self, results: Path) -> None:
         """Snakemake would take them for results, or delete them."""
@@ -93,18 +93,10 @@ class Plan:
         return [*markers, self.markers.of("index")(None)]
 
     def _markers(self, name: str) -> Iterator[str]:
-        classifiers = [{"classifier": c} for c in self.datasets[name]["classifiers"]]
-        jobs: dict[str, list[dict[str, str]]] = {
-            **{rule: [{}] for rule in ("ingest", "split", "evaluate", "publish")},
-            "fit": [{"classifier": c} for c in self._searchers(name)],
-            "permute_evaluation": classifiers if self.config["rerun_permutations"] else [],
-            "permute": [{"test": test} for test in self._searches(name)],
-            "study": [{"study": study} for study in self.config["studies"]],
-        }
-        for rule, wildcards in jobs.items():
-            yield from (
-                self.markers.of(rule)(SimpleNamespace(dataset=name, **w)) for w in wildcards
-            )
+        for rule in ("ingest", "publish"):
+            yield self.markers.of(rule)(SimpleNamespace(dataset=name))
+        for job in self.analysis.jobs[name]:
+            yield self.markers.of(job.step)(SimpleNamespace(dataset=name, name=job.name))
 
     def _work(self, dataset: str, path: str) -> str:
         return f"{self.results}/{dataset}/work/{path}"
@@ -121,24 +113,12 @@ class Plan:
         reading = {key: value for key, value in dataset.items() if key not in _NOT_FOR_READING}
         return with_files(reading, self.user_files.expanded) | self._download(wildcards.dataset)
 
-    def kfold(self, wildcards: Any) -> Config:
-        return self.config["kfold"] if "kfold" in self.setting("evaluations")(wildcards) else {}
-
-    def spec(self, wildcards: Any) -> Spec:
-        """A classifier or a search, less its name and whether it may be skipped."""
-        if hasattr(wildcards, "test"):
-            return self._searches(wildcards.dataset)[wildcards.test]
-        spec = self.datasets[wildcards.dataset]["classifiers"][wildcards.classifier]
-        return {key: spec[key] for key in ("method", "options")}
+    def analysis_parameters(self, step: str) -> dict[str, Any]:
+        job, stamp = self.analysis.settings(step), self.analysis.stamp(step)
+        return self.markers.track(step, job=job, inputs_stamp=stamp) | {"step": "analyse"}
 
     def record(self, wildcards: Any) -> Config:
         return dataset_config(self.config, wildcards.dataset)
-
-    def _searchers(self, name: str) -> list[str]:
-        return list(dict.fromkeys(searchers(self.datasets[name]["classifiers"]).values()))
-
-    def _searches(self, name: str) -> dict[str, Spec]:
-        return searches_of(self.datasets[name]["classifiers"].values(), self.config["permutations"])
 
     # Users' files
 
@@ -174,58 +154,3 @@ class Plan:
             return usual(wildcards)
 
         return threads
-
-    def list_stamps(self, wildcards: Any) -> list[Any]:
-        return [self.user_files.stamps(list_files(self.spec(wildcards))), self._others(wildcards)]
-
-    def _others(self, wildcards: Any, *specs: Spec) -> list[str]:
-        """The cohorts whose genes are to be shared."""
-        name = wildcards.dataset
-        others = self.datasets[name]["test_on"] or [n for n in self.datasets if n != name]
-        needed = any(map(shares_genes, specs or [self.spec(wildcards)]))
-        return [self._work(other, "cohort.pkl") for other in others if needed]
-
-    def narrowing_files(self, wildcards: Any) -> dict[str, list[str]]:
-        lists = list_files(self.spec(wildcards))
-        return {
-            "lists": lists if self.user_files.declarable(lists) else [],
-            "others": self._others(wildcards),
-        }
-
-    # Files between jobs
-
-    def _shards(self, name: str, folder: str, per_shard: float = 30, least: int = 1) -> list[str]:
-        total = self.config["shards"]
-        if total == "auto":
-            total = self.resources.shards(name, per_shard, least)
-        return [self._work(name, f"{folder}/{n + 1}-of-{total}.pkl") for n in range(total)]
-
-    def test_sets(self, wildcards: Any) -> list[str]:
-        return [self._work(other, "cohort.pkl") for other in self.setting("test_on")(wildcards)]
-
-    def checked(self, wildcards: Any) -> list[str]:
-        """No search starts before `split` has checked the test sets."""
-        return [self._work(wildcards.dataset, "folds.pkl")] if self.test_sets(wildcards) else []
-
-    def _fit_shards(self, name: str, classifier: str) -> list[str]:
-        if method_of(self.datasets[name]["classifiers"][classifier]).slow:
-            return self._shards(name, f"fit/{classifier}", per_shard=2, least=4)
-        return self._shards(name, f"fit/{classifier}")
-
-    def evaluate_files(self, wildcards: Any) -> dict[str, list[str]]:
-        name, dataset = wildcards.dataset, self.datasets[wildcards.dataset]
-        specs = dataset["classifiers"]
-        lists = list_files(*specs.values())
-        repeated = specs if self.config["rerun_permutations"] else ()
-        return {
-            "fitted": [file for c in self._searchers(name) for file in self._fit_shards(name, c)],
-            "lists": lists if self.user_files.declarable(lists) else [],
-            "permuted": [
-                f for s in self._searches(name) for f in self._shards(name, f"permute/{s}")
-            ],
-            "permuted_evaluations": [
-                self._work(name, f"permute_evaluation/{c}.pkl") for c in repeated
-            ],
-            "studies": [self._work(name, f"studies/{s}.pkl") for s in self.config["studies"]],
-            "others": self.test_sets(wildcards) or self._others(wildcards, *specs.values()),
-        }

@@ -28,8 +28,8 @@ def cohorts(evaluated: Evaluated, name: str) -> Drawing:
 def survival_curves(evaluated: Evaluated) -> Drawing:
     """Of the first repeat, so that each patient counts once."""
     calls = evaluated.calls.part(evaluated.calls.repeat == 1)
-    outcome = evaluated.tested.outcome.take(calls.sample)
-    time, event = outcome.columns()["time"], outcome.labels
+    outcome = calls.outcome
+    time, event = outcome.columns()["time"], outcome.columns()["event"]
     figure = Figure((5.6, 4.6), layout="constrained")
     axes, below = figure.subplots(2, sharex=True, height_ratios=[6, 1])
     ticks = [t for t in MaxNLocator(6).tick_values(0, time.max()) if 0 <= t <= time.max()]
@@ -48,7 +48,7 @@ def survival_curves(evaluated: Evaluated) -> Drawing:
     axes.tick_params(labelbottom=True)
     below.set(ylim=(1.6, -0.6), frame_on=False)
     below.set_title("number at risk", loc="left")
-    below.set_yticks([0, 1], outcome.classes)
+    below.set_yticks([0, 1], outcome.call_names)
     below.tick_params(length=0, labelbottom=False)
-    legend(axes, handles, outcome.classes)
+    legend(axes, handles, outcome.call_names)
     return drawing(axes, "Kaplan-Meier curves of the held-out risk groups")

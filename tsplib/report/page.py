@@ -7,7 +7,6 @@ from importlib.metadata import version
 from itertools import zip_longest
 from typing import Any
 
-import numpy as np
 import yaml
 
 from tsplib import __version__
@@ -44,7 +43,7 @@ def build_page(
         simulated="simulate" in dataset,
         results=results,
         survival=not results.outcome.has_classes,
-        sizes=np.bincount(results.labels, minlength=2).tolist(),
+        sizes=[int(members.sum()) for members in results.outcome.needed().values()],
         summary=summary,
         lead=lead,
         evaluated=evaluated,
@@ -95,7 +94,7 @@ def _figures(
     scatter = cache(lambda: figures.PairScatter(results))
     for number, pair in enumerate(pairs, 1):
         yield f"pair_{number}", partial(lambda own: scatter().draw(own), pair)
-    for name, null in lead.nulls.items():
+    for name, null in lead.chance.nulls.items():
         yield f"null_{name}", partial(figures.null_distribution, null)
     for kind, shares in _stability(results, lead).items():
         yield f"stability_{kind}", partial(figures.stability, shares, kind)

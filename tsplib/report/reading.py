@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from tsplib.analysis.results import Evaluated, Finding, Results
-from tsplib.analysis.verdict import MODERATE, USEFUL, cross_validation, lead_over_guessing
+from tsplib.analysis.significance import is_significant
+from tsplib.analysis.verdict import USEFUL, cross_validation, lead_over_guessing
 from tsplib.analysis.words import is_gap, p_value, percent
+from tsplib.data.outcome import Classes
 
 
 def like(shown: Evaluated, finding: Finding) -> Evaluated:
@@ -27,24 +29,25 @@ def given(evaluations: Sequence[Evaluated], headings: Mapping[str, str]) -> dict
 def calls_by_sample(evaluated: Evaluated) -> list[dict[str, Any]]:
     """Each sample's commonest call and mean score over the repeats; the most often wrong first."""
     calls, outcome = evaluated.calls, evaluated.tested.outcome
-    names = [*outcome.classes, "no call"]
+    names = [*outcome.call_names, "no call"]
     samples, own = np.unique(calls.sample, return_inverse=True)
     counts = np.zeros((len(samples), len(names)), int)
     np.add.at(counts, (own, calls.prediction), 1)
     scores = calls.columns(names[:-1])["score"]
     scored = np.bincount(own, ~np.isnan(scores))
     means = np.bincount(own, np.nan_to_num(scores)) / np.where(scored > 0, scored, np.nan)
-    times = counts.sum(axis=1)
-    wrong = times - counts[np.arange(len(samples)), outcome.labels[samples]]
-    order = np.argsort(-wrong / times if outcome.has_classes else -means, kind="stable")
     columns = {
         "sample": evaluated.tested.samples[samples],
         **outcome.take(samples).columns(),
         "call": np.array(names, object)[counts.argmax(axis=1)],
         "score": means,
-        "wrong": wrong,
-        "times": times,
     }
+    order = np.argsort(-means, kind="stable")
+    if isinstance(outcome, Classes):
+        times = counts.sum(axis=1)
+        wrong = times - counts[np.arange(len(samples)), outcome.labels[samples]]
+        columns |= {"wrong": wrong, "times": times}
+        order = np.argsort(-wrong / times, kind="stable")
     rows = zip(*(column[order].tolist() for column in columns.values()), strict=True)
     return [dict(zip(columns, row, strict=True)) for row in rows]
 
@@ -75,8 +78,10 @@ def doubts(results: Results, finding: Finding) -> Iterator[str]:
         )
     elif best.measures["accuracy"] <= best.measures["baseline_accuracy"]:
         yield f"{claim} is no more than always calling the commonest class gets."
-    if finding.null and finding.null.p_value > MODERATE and not best.own_test:
-        p = p_value(finding.null.p_value)
+    if not (significance := finding.chance.significance()):
+        return
+    if significance.confounder:
+        yield f"It may have learnt {significance.confounder}, not the labels."
+    elif not (is_significant(significance.p_value) or best.own_test):
+        p = p_value(significance.p_value)
         yield f"Shuffled labels often give as good a fit (p = {p}), so this may be luck."
-    elif finding.within and max(x.p_value for x in finding.within.values()) > MODERATE:
-        yield f"It may have learnt {' or '.join(finding.within)}, not the labels."

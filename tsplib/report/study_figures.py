@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from tsplib.analysis.results import evaluation_name
+from tsplib.analysis.studies.thresholds import CHERNOFF_SD
 from tsplib.report.drawing import GREY, Drawing, drawing, legend, line, marker, new_axes
-from tsplib.studies.thresholds import CHERNOFF_SD
 
 Rows = Sequence[Mapping[str, Any]]
 

@@ -9,6 +9,12 @@ from tsplib.errors import InputError, listing
 
 Config = dict[str, Any]
 
+_OF_CLASSES = {"label", "label_pattern", "classes"}
+_WITH_SIMULATE = {"simulate", "classifiers", "evaluations", "test_on", "clinical"} | {
+    "compare_with_paper",
+    "missing",
+}
+
 
 def check_source(dataset: Config) -> None:
     sources = "simulate" in dataset, "cohorts" in dataset, bool({"expression", "url"} & {*dataset})
@@ -18,6 +24,7 @@ def check_source(dataset: Config) -> None:
 
 def complete_dataset(dataset: Config, config: Config, others: list[str]) -> None:
     _check_design(dataset)
+    _refuse_idle_keys(dataset)
     _choose_evaluations(dataset, config, others)
     _choose_classifiers(dataset, config, others)
 
@@ -28,9 +35,32 @@ def _check_design(dataset: Config) -> None:
     cohorts = dataset.get("cohorts", {}).values()
     if "time" not in dataset and any("time" in own or "event" in own for own in cohorts):
         raise InputError("give `time` and `event` for the data set; a cohort may then name others")
-    outcome = [dataset["time"], dataset["event"]] if "time" in dataset else [dataset["label"]]
+    outcome = (
+        [dataset["time"], dataset["event"]]
+        if "time" in dataset
+        else [dataset.get("label", "label")]
+    )
     if {*map(spelling, outcome)} & {*map(spelling, dataset.get("clinical", ()))}:
         raise InputError("`clinical` includes the label itself")
+
+
+def _refuse_idle_keys(dataset: Config) -> None:
+    """A key that has no effect shows that the user expects something else than will be done."""
+    if "simulate" in dataset and (idle := sorted(dataset.keys() - _WITH_SIMULATE)):
+        raise InputError(f"`{idle[0]}` has no effect beside `simulate`, which reads no file")
+    cohorts = list(dataset.get("cohorts", {}).values())
+    for own in [dataset, *cohorts] if "time" in dataset else []:
+        if idle := sorted(own.keys() & _OF_CLASSES):
+            raise InputError(
+                f"`{idle[0]}` has no effect beside `time` and `event`; remove it or them"
+            )
+    if "sha256" in dataset and cohorts:
+        raise InputError("`sha256` is for one matrix, not for `cohorts`")
+    for own in [dataset | own for own in cohorts] or [dataset]:
+        if "group_pattern" in own and "group" not in own:
+            raise InputError("`group_pattern` has no effect without `group`")
+    if "id" in dataset and not any("samples" in own for own in [dataset, *cohorts]):
+        raise InputError("`id` names a column of `samples`, and has no effect without it")
 
 
 def _choose_evaluations(dataset: Config, config: Config, others: list[str]) -> None:

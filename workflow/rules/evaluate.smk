@@ -1,9 +1,7 @@
 rule evaluate:
     """Merge the shards, call the held-out samples, and measure the calls."""
     input:
-        unpack(plan.evaluate_files),
-        cohort=f"{WORK}/cohort.pkl",
-        folds=f"{WORK}/folds.pkl",
+        unpack(plan.analysis.inputs("evaluate")),
         marker=plan.markers.of("evaluate"),
     output:
         f"{WORK}/results.pkl",
@@ -18,14 +16,6 @@ rule evaluate:
         mem_mb=plan.resources.memory(copies=4),
         runtime=plan.resources.minutes(per_million_values=4),
     params:
-        **plan.markers.track(
-            "evaluate",
-            classifiers=plan.setting("classifiers"),
-            evaluations=plan.setting("evaluations"),
-            test_on=plan.setting("test_on"),
-            permutations=plan.config["permutations"],
-            seed=plan.seed,
-            inputs_stamp=plan.evaluate_files,
-        ),
+        **plan.analysis_parameters("evaluate"),
     script:
         "../../scripts/job.py"

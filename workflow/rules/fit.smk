@@ -1,16 +1,14 @@
 rule fit:
     """One shard of a classifier's search, for all folds at once."""
     input:
-        unpack(plan.narrowing_files),
-        cohort=f"{WORK}/cohort.pkl",
-        folds=f"{WORK}/folds.pkl",
+        unpack(plan.analysis.inputs("fit")),
         marker=plan.markers.of("fit"),
     output:
-        f"{WORK}/fit/{{classifier}}/{{shard}}.pkl",
+        f"{WORK}/fit/{{name}}/{{shard}}.pkl",
     log:
-        f"{LOGS}/fit/{{classifier}}/{{shard}}.log",
+        f"{LOGS}/fit/{{name}}/{{shard}}.log",
     benchmark:
-        f"{LOGS}/fit/{{classifier}}/{{shard}}.time.tsv"
+        f"{LOGS}/fit/{{name}}/{{shard}}.time.tsv"
     conda:
         "../envs/tsplib.yaml"
     threads: plan.resources.threads()
@@ -18,11 +16,6 @@ rule fit:
         mem_mb=plan.resources.memory(copies=4),
         runtime=plan.resources.minutes(per_million_values=2),
     params:
-        **plan.markers.track(
-            "fit",
-            classifier=plan.spec,
-            seed=plan.seed,
-            lists_stamp=plan.list_stamps,
-        ),
+        **plan.analysis_parameters("fit"),
     script:
         "../../scripts/job.py"

@@ -1,16 +1,14 @@
 rule permute:
     """One shard of the search under shuffled labels; classifiers with one search share it."""
     input:
-        unpack(plan.narrowing_files),
-        cohort=f"{WORK}/cohort.pkl",
-        checked=plan.checked,
+        unpack(plan.analysis.inputs("permute")),
         marker=plan.markers.of("permute"),
     output:
-        f"{WORK}/permute/{{test}}/{{shard}}.pkl",
+        f"{WORK}/permute/{{name}}/{{shard}}.pkl",
     log:
-        f"{LOGS}/permute/{{test}}/{{shard}}.log",
+        f"{LOGS}/permute/{{name}}/{{shard}}.log",
     benchmark:
-        f"{LOGS}/permute/{{test}}/{{shard}}.time.tsv"
+        f"{LOGS}/permute/{{name}}/{{shard}}.time.tsv"
     conda:
         "../envs/tsplib.yaml"
     threads: plan.resources.threads(if_small=1 if plan.config["permutations"] == "auto" else 4)
@@ -18,13 +16,7 @@ rule permute:
         mem_mb=plan.resources.memory(copies=4),
         runtime=plan.resources.minutes(per_million_values=4),
     params:
-        **plan.markers.track(
-            "permute",
-            search=plan.spec,
-            permutations=plan.config["permutations"],
-            seed=plan.seed,
-            lists_stamp=plan.list_stamps,
-        ),
+        **plan.analysis_parameters("permute"),
     script:
         "../../scripts/job.py"
 
@@ -32,16 +24,14 @@ rule permute:
 rule permute_evaluation:
     """A classifier's whole k-fold evaluation under shuffled labels."""
     input:
-        unpack(plan.narrowing_files),
-        cohort=f"{WORK}/cohort.pkl",
-        checked=plan.checked,
+        unpack(plan.analysis.inputs("permute_evaluation")),
         marker=plan.markers.of("permute_evaluation"),
     output:
-        f"{WORK}/permute_evaluation/{{classifier}}.pkl",
+        f"{WORK}/permute_evaluation/{{name}}.pkl",
     log:
-        f"{LOGS}/permute_evaluation/{{classifier}}.log",
+        f"{LOGS}/permute_evaluation/{{name}}.log",
     benchmark:
-        f"{LOGS}/permute_evaluation/{{classifier}}.time.tsv"
+        f"{LOGS}/permute_evaluation/{{name}}.time.tsv"
     conda:
         "../envs/tsplib.yaml"
     threads: plan.resources.threads()
@@ -49,13 +39,6 @@ rule permute_evaluation:
         mem_mb=plan.resources.memory(copies=4),
         runtime=plan.resources.minutes(per_million_values=40),
     params:
-        **plan.markers.track(
-            "permute_evaluation",
-            classifier=plan.spec,
-            permutations=plan.config["rerun_permutations"],
-            folds=plan.config["kfold"]["folds"],
-            seed=plan.seed,
-            lists_stamp=plan.list_stamps,
-        ),
+        **plan.analysis_parameters("permute_evaluation"),
     script:
         "../../scripts/job.py"

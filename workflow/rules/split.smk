@@ -1,8 +1,7 @@
 rule split:
     """Make the folds of every evaluation, and check that the test sets can serve."""
     input:
-        cohort=f"{WORK}/cohort.pkl",
-        others=plan.test_sets,
+        unpack(plan.analysis.inputs("split")),
         marker=plan.markers.of("split"),
     output:
         f"{WORK}/folds.pkl",
@@ -18,13 +17,6 @@ rule split:
         mem_mb=plan.resources.memory(copies=2),
         runtime=plan.resources.minutes(),
     params:
-        **plan.markers.track(
-            "split",
-            evaluations=plan.setting("evaluations"),
-            loo_optional=plan.setting("loo_optional"),
-            kfold=plan.kfold,
-            test_on=plan.setting("test_on"),
-            seed=plan.seed,
-        ),
+        **plan.analysis_parameters("split"),
     script:
         "../../scripts/job.py"

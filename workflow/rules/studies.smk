@@ -1,14 +1,14 @@
 rule study:
     """One of the studies that the config switches on."""
     input:
-        cohort=f"{WORK}/cohort.pkl",
+        unpack(plan.analysis.inputs("study")),
         marker=plan.markers.of("study"),
     output:
-        f"{WORK}/studies/{{study}}.pkl",
+        f"{WORK}/studies/{{name}}.pkl",
     log:
-        f"{LOGS}/studies/{{study}}.log",
+        f"{LOGS}/studies/{{name}}.log",
     benchmark:
-        f"{LOGS}/studies/{{study}}.time.tsv"
+        f"{LOGS}/studies/{{name}}.time.tsv"
     conda:
         "../envs/tsplib.yaml"
     threads: plan.resources.threads()
@@ -16,10 +16,6 @@ rule study:
         mem_mb=plan.resources.memory(copies=4),
         runtime=plan.resources.minutes(per_million_values=4),
     params:
-        **plan.markers.track(
-            "study",
-            options=lambda wildcards: plan.config["studies"][wildcards.study],
-            seed=plan.seed,
-        ),
+        **plan.analysis_parameters("study"),
     script:
         "../../scripts/job.py"

@@ -168,7 +168,7 @@ $defs:
     properties:
       expression: {description: The matrix; or a glob or folder or list of files., type: [string, array], items: {type: string}, minItems: 1}
       samples: {description: The sample sheet; optional if the matrix has the labels., type: string}
-      label: {description: The sheet's column of labels., $ref: "#/$defs/column", default: label}
+      label: {description: The sheet's column of labels; by default `label`., $ref: "#/$defs/column"}
       id: {description: The sheet's column of sample ids; by default found., $ref: "#/$defs/column"}
       positive: {description: The positive class or the event's value., $ref: "#/$defs/label"}
       classes:

@@ -4,9 +4,9 @@ from itertools import islice
 
 from tsplib import limits
 from tsplib.data.cells import is_gap
+from tsplib.data.tables import Sheet
 from tsplib.errors import InputError, listing
 from tsplib.files import StrPath
-from tsplib.io.records import Sheet
 from tsplib.io.source import text_lines
 
 

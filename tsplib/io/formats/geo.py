@@ -6,10 +6,11 @@ from itertools import compress
 
 from tsplib import limits
 from tsplib.data.cells import casefolded
+from tsplib.data.tables import Columns, Sheet
 from tsplib.errors import InputError
 from tsplib.files import StrPath
 from tsplib.io.delimited import Row, read_rows, until
-from tsplib.io.records import Columns, Grid, Hints, Sheet, named_columns, with_ids
+from tsplib.io.records import Grid, Hints, named_columns, with_ids
 from tsplib.io.source import text_lines
 from tsplib.io.tables import grid_from_rows, plain_grid
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from tsplib import limits
 from tsplib.data.cells import as_text
+from tsplib.data.tables import Columns
 from tsplib.errors import InputError, listing
 from tsplib.files import StrPath
 from tsplib.io import tools
 from tsplib.io.formats import mtx
-from tsplib.io.records import Columns, Grid, Hints
+from tsplib.io.records import Grid, Hints
 from tsplib.io.source import library_reading
 
 

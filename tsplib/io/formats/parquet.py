@@ -6,8 +6,9 @@ from pyarrow import parquet, types
 
 from tsplib import limits
 from tsplib.data.cells import as_text, tidy
+from tsplib.data.tables import Sheet
 from tsplib.files import StrPath
-from tsplib.io.records import Grid, Hints, Sheet, named_columns
+from tsplib.io.records import Grid, Hints, named_columns
 from tsplib.io.sheet_rows import sheet_from_columns
 from tsplib.io.source import library_reading
 from tsplib.io.tables import grid_from_columns

@@ -9,12 +9,13 @@ import numpy as np
 
 from tsplib import limits
 from tsplib.data.cells import as_text, is_number_like, repeated
+from tsplib.data.sample_ids import match_samples
+from tsplib.data.tables import Columns, Sheet
 from tsplib.errors import InputError, listing
 from tsplib.files import StrPath
 from tsplib.io import headings
 from tsplib.io.formats.r_values import RValue, load
-from tsplib.io.records import Columns, Grid, Hints, Sheet, named_columns, take_rows
-from tsplib.io.sample_ids import match_samples
+from tsplib.io.records import Grid, Hints, named_columns, take_rows
 from tsplib.io.sheet_rows import sheet_from_columns
 from tsplib.io.source import library_reading
 from tsplib.io.tables import grid_from_columns

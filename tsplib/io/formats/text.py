@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain, takewhile
 
+from tsplib.data.tables import Sheet
 from tsplib.files import StrPath
 from tsplib.io import tools
 from tsplib.io.delimited import SEPARATORS, Row, find_separator, read_rows, until
-from tsplib.io.records import Grid, Hints, Sheet
+from tsplib.io.records import Grid, Hints
 from tsplib.io.sheet_rows import sheet_from_rows
 from tsplib.io.tables import grid_from_rows
 

@@ -7,10 +7,11 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from tsplib import limits
 from tsplib.data.cells import as_text, casefolded, is_number_like
+from tsplib.data.tables import Sheet
 from tsplib.errors import InputError, listing
 from tsplib.files import StrPath
 from tsplib.io.delimited import Row
-from tsplib.io.records import Grid, Hints, Sheet
+from tsplib.io.records import Grid, Hints
 from tsplib.io.sheet_rows import sheet_from_rows
 from tsplib.io.source import library_reading
 from tsplib.io.tables import grid_from_rows

@@ -9,5 +9,6 @@ from tsplib.report.folder import save_results
 
 def publish(files: Any, output: str, record: dict[str, Any]) -> None:
     (name,) = record["datasets"]
-    save_results(load(files.results), results_folder(output, name), name, record)
+    _, results = load(files.results)
+    save_results(results, results_folder(output, name), name, record)
     write_text(output, "")

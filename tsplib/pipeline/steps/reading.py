@@ -1,16 +1,15 @@
 """From a user's files to a cohort."""
 
-from dataclasses import replace
 from typing import Any
 
 from tsplib.data.cohort import Cohort
+from tsplib.data.simulated import simulate
 from tsplib.errors import InputError, log
 from tsplib.files import sha256_of
 from tsplib.io import download as downloading
 from tsplib.io.ingest import load_cohort
 from tsplib.pipeline.user_files import paths_in, with_files
 from tsplib.pipeline.work_files import save
-from tsplib.studies.simulated_cohort import simulate
 
 
 def download(files: Any, output: str, url: str, sha256: str) -> None:
@@ -23,12 +22,12 @@ def ingest(
     if absent:
         raise InputError(f"{absent[0]}: No such file")
     if "simulate" in reading:
-        cohort = simulate(**reading["simulate"])
+        cohort = simulate(**reading["simulate"]).with_twins()
     else:
         cohort = _load(reading, dict(zip(paths, files.files, strict=True)))
     size = f"{len(cohort.samples)} samples, {len(cohort.id_order)} genes"
     log.info("\n".join([*cohort.notes, size]))
-    save(cohort.with_twins(), output)
+    save(cohort, output)
 
 
 def _load(reading: dict[str, Any], located: dict[str, str]) -> Cohort:
@@ -40,4 +39,4 @@ def _load(reading: dict[str, Any], located: dict[str, str]) -> Cohort:
     if "sha256" in reading:
         first = next(iter(checksums))
         downloading.check_sha256(checksums[first], reading["sha256"], first)
-    return replace(cohort, checksums=checksums)
+    return cohort.changed(checksums=checksums)

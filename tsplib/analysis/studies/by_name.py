@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from tsplib.analysis.studies.learning_curve import learning_curve
+from tsplib.analysis.studies.rates import rate_study
+from tsplib.analysis.studies.simulation import simulation_study
+from tsplib.analysis.studies.thresholds import threshold_study
 from tsplib.data.training import Training
-from tsplib.studies.learning_curve import learning_curve
-from tsplib.studies.rates import rate_study
-from tsplib.studies.simulation import simulation_study
-from tsplib.studies.thresholds import threshold_study
 
 _SIMULATED_STUDIES = {"threshold": threshold_study}
 _STUDIES: dict[str, tuple[Any, bool]] = {  # and whether each takes any number of classes
@@ -22,5 +22,5 @@ def run_study(name: str, data: Training, options: Mapping[str, Any], seed: int) 
     if name in _SIMULATED_STUDIES:
         return _SIMULATED_STUDIES[name](seed, **options)
     study, any_classes = _STUDIES[name]
-    suits = data.outcome.has_classes and (any_classes or len(data.classes) == 2)
+    suits = data.outcome.has_classes and (any_classes or len(data.call_names) == 2)
     return {name: study(data, seed, **options) if suits else None}

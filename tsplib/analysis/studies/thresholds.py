@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from tsplib.analysis.studies.population import as_training
 from tsplib.classifiers.margin import Margin, most_changes
 from tsplib.classifiers.threshold import best_cuts, subsampling_interval
-from tsplib.studies.population import as_training
 
 CHERNOFF_SD = 0.513
 _MARGINS = (1, 0.33, 0.2, 0.1, 0.05, 0.02, 0.01)

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from tsplib.data.cells import as_text, casefolded, is_gap, repeated, spelling
+from tsplib.data.sample_ids import match_samples
 from tsplib.errors import InputError, listing
-from tsplib.io.sample_ids import match_samples
 
 Cells = list[str | None]
 
@@ -19,7 +19,8 @@ _IS_TEST = {"train": False, "training": False, "test": True, "testing": True}
 
 
 def without_gaps(cells: Sequence[str]) -> Cells:
-    return [None if is_gap(cell) else cell for cell in cells]
+    gaps = set(filter(is_gap, set(cells)))
+    return [None if cell in gaps else cell for cell in cells]
 
 
 def extract(cells: Cells, pattern: object, setting: str) -> Cells:
@@ -44,12 +45,9 @@ def merge_spellings(cells: Cells) -> tuple[Cells, list[str]]:
     chosen: dict[str, str] = {}
     for text in sorted(counts, key=lambda text: (-counts[text], text)):
         chosen.setdefault(casefolded(text), text)
-    changes = [
-        f"{text!r} as {chosen[casefolded(text)]!r}"
-        for text in sorted(counts)
-        if text != chosen[casefolded(text)]
-    ]
-    merged = [chosen[casefolded(cell)] if cell else None for cell in cells]
+    spelt = {text: chosen[casefolded(text)] for text in sorted(counts)}
+    changes = [f"{text!r} as {usual!r}" for text, usual in spelt.items() if text != usual]
+    merged = [spelt[cell] if cell else None for cell in cells]
     return merged, [f"Read {', '.join(changes)}."] if changes else []
 
 
@@ -106,9 +104,7 @@ def choose_classes(
 def positive_class(labels: Sequence[str], wanted: object) -> str | None:
     classes = sorted(set(labels))
     if len(classes) < 2:
-        raise InputError(
-            f"two classes are needed, but the labels are {listing(classes) or 'all missing'}"
-        )
+        raise InputError(f"two classes are needed, but there is only one class, {listing(classes)}")
     if wanted is None:
         return classes[1] if len(classes) == 2 else None
     if len(classes) > 2:

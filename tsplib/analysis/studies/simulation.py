@@ -9,9 +9,9 @@ import numpy as np
 from tsplib.analysis.held_out import cross_validate
 from tsplib.analysis.measures import recalls
 from tsplib.analysis.splits import Folds
+from tsplib.analysis.studies.population import as_training, chosen_genes, draw, is_rare
 from tsplib.classifiers.registry import build_method
 from tsplib.data.training import Training
-from tsplib.studies.population import as_training, chosen_genes, draw, is_rare
 
 _CLASSIFIERS = ("tsp1", "tsp2")
 

@@ -1,13 +1,20 @@
-"""Matching the ids of samples between files."""
+"""The ids of samples: their order, and matching them between tables."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
 
 from tsplib.data.cells import casefolded
-from tsplib.io import tools
 
-_BARCODE = re.compile(r"(?i)(TCGA[-._]\w\w[-._]\w{4})($|[-._]\d\d)")
+# What surrounds a sample's id where its heading is the instrument's file.
+RUN_FILE = re.compile(
+    r"(?i)^\[\d+\] |([._]?aligned\.(sortedbycoord\.|totranscriptome\.)?out|[._](sorted|sort|"
+    r"markdup|dedup))*\.(bam|sam|cram|cel|fastq|fq|counts?|txt|tsv|mzml|raw|d|wiff|dia|htrms|rcc)"
+    r"(\.gz)?$"
+)
 
 
 def _as_r_names_it(name: str) -> str:
@@ -15,7 +22,7 @@ def _as_r_names_it(name: str) -> str:
 
 
 def _file_stem(name: str) -> str:
-    return _as_r_names_it(tools.RUN_FILE.sub("", re.split(r"[/\\]", casefolded(name))[-1]))
+    return _as_r_names_it(RUN_FILE.sub("", re.split(r"[/\\]", casefolded(name))[-1]))
 
 
 def match_samples(samples: Sequence[str], ids: Sequence[str]) -> list[int]:
@@ -37,22 +44,12 @@ def match_samples(samples: Sequence[str], ids: Sequence[str]) -> list[int]:
     return rows
 
 
-def patients_of(samples: Sequence[str]) -> list[str] | None:
-    """Each sample's patient, if any id is a TCGA barcode; a sample with another id is its own."""
-    matches = [_BARCODE.match(sample) for sample in samples]
-    patients = [_dashed(m[1]) if m else sample for m, sample in zip(matches, samples, strict=True)]
-    return patients if any(matches) else None
-
-
-def match_barcodes(samples: Sequence[str], ids: Sequence[str]) -> list[int]:
-    """The position of the longest id with which each TCGA barcode starts, or -1."""
-    rows = {_dashed(name): row for row, name in enumerate(ids) if _BARCODE.match(name)}
-    starts = ((name[:end] for end in (28, 25, 20, 16, 15, 12)) for name in map(_dashed, samples))
-    return [next((rows[start] for start in own if start in rows), -1) for own in starts]
-
-
-def _dashed(barcode: str) -> str:
-    return re.sub("[._]", "-", barcode.upper())
+def id_order_of_samples(ids: Sequence[str]) -> np.ndarray:
+    """The positions of the samples by id: as numbers if all are whole ones, and else as text."""
+    keys: Sequence[Any] = ids
+    if all(map(str.isdecimal, ids)):
+        keys = [(len(name.lstrip("0")), name.lstrip("0"), name) for name in ids]
+    return np.array(sorted(range(len(ids)), key=keys.__getitem__), np.intp)
 
 
 def near_misses(samples: Sequence[str], ids: Sequence[str]) -> list[tuple[str, ...]]:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from tsplib.analysis.measures import recalls
+from tsplib.analysis.studies.population import as_training, chosen_genes, draw, is_rare
 from tsplib.classifiers.tsp import RISKS, TSP
 from tsplib.data.training import Training
-from tsplib.studies.population import as_training, chosen_genes, draw, is_rare
 
 
 def r1_bound(n: float, n_candidates: int) -> float:

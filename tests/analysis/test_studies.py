@@ -3,13 +3,14 @@ import pandas as pd
 import pytest
 
 from tsplib.analysis.held_out import HeldOut
+from tsplib.analysis.studies.learning_curve import learning_curve
+from tsplib.analysis.studies.rates import r1_bound, rate_study
+from tsplib.analysis.studies.simulation import simulation_study
+from tsplib.analysis.studies.thresholds import threshold_study
 from tsplib.classifiers.curves import coverage_curve, stepwise_curve
 from tsplib.classifiers.rule import Calls
-from tsplib.studies.learning_curve import learning_curve
-from tsplib.studies.rates import r1_bound, rate_study
-from tsplib.studies.simulated_cohort import simulate
-from tsplib.studies.simulation import simulation_study
-from tsplib.studies.thresholds import threshold_study
+from tsplib.data.outcome import Classes
+from tsplib.data.simulated import simulate
 
 
 def cohort(**settings):
@@ -71,7 +72,7 @@ def test_the_threshold_s_rate_limit_law_interval_and_overfitting():
 def held_out(score, truth, **details):
     score = np.array(score)
     calls = Calls((score > 0.5).astype(int), np.column_stack([1 - score, score]), details)
-    return calls, HeldOut.of_one_rule(calls, np.array(truth), np.arange(len(truth)))
+    return calls, HeldOut.of_one_rule(calls, Classes(np.arange(2), np.array(truth)))
 
 
 def test_error_against_coverage_by_hand():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsplib.data.cohort import Cohort
-from tsplib.data.outcome import Outcome
+from tsplib.data.outcome import Classes
 from tsplib.errors import InputError
 
 
@@ -33,7 +33,7 @@ def simulate(samples: int, genes: int, pairs: int, effect: float, seed: int) -> 
         values=values[:, order],
         samples=np.array([f"SIM{n + 1:0{len(str(samples))}}" for n in range(samples)], object),
         genes=[ids[gene] for gene in order],
-        outcome=Outcome.of(np.where(relapsed, "relapse", "no relapse").astype(object)),
+        outcome=Classes.of(np.where(relapsed, "relapse", "no relapse").astype(object)),
         sheet={"age": age.astype(object), "stage": stage.astype(object)},
         clinical=("age", "stage"),
         notes=[
