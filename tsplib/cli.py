@@ -66,10 +66,18 @@ def _parser() -> argparse.ArgumentParser:
 
     calibrate = commands.add_parser("calibrate", help="set a model's cut from your own samples")
     calibrate.add_argument("model", metavar="MODEL")
-    calibrate.add_argument("matrix", metavar="MATRIX", nargs="+")
-    calibrate.add_argument("sheet", metavar="SHEET")
+    calibrate.add_argument(
+        "files",
+        metavar="FILE",
+        nargs="+",
+        help="the matrix, and last the sheet; survival needs none",
+    )
     calibrate.add_argument("--label", metavar="COLUMN", default="label")
-    calibrate.add_argument("--sensitivity", type=float, help="set the cut for this, such as 0.95")
+    calibrate.add_argument(
+        "--positive", metavar="CLASS", help="the disease, if training did not say"
+    )
+    for target in ("--sensitivity", "--specificity"):
+        calibrate.add_argument(target, type=float, help="set a cut for this, such as 0.95")
     calibrate.set_defaults(command=_calibrate)
 
     importing = commands.add_parser("import", help="make a model of a table of pairs")
@@ -83,14 +91,18 @@ def _parser() -> argparse.ArgumentParser:
 
     for writer in (calibrate, importing, export):
         writer.add_argument("-o", "--output", metavar="FILE", required=True, type=Path)
+        writer.add_argument(
+            "--force", action="store_true", help="replace a file that is not tsplib's"
+        )
     for reader in (inspect, predict, calibrate):
         reader.add_argument("--layer", help="an h5ad layer, R assay or workbook sheet")
         reader.add_argument("--measure", help="which of a sample's measures to read, such as TPM")
         reader.add_argument(
             "--long", nargs=2, metavar=("SAMPLE", "GENE"), help="a long table's ids"
         )
-        scales = ["ct"] if reader is inspect else ["ct", "plain"]
-        reader.add_argument("--scale", type=str.lower, choices=scales, help="ct: lower means more")
+        reader.add_argument(
+            "--scale", type=str.lower, choices=["ct", "plain"], help="ct: lower means more"
+        )
         reader.add_argument("--gene-map", metavar="FILE", help="a table that links gene ids")
         reader.add_argument("--samples-in", choices=["rows", "columns"], help="by default, found")
     return parser
@@ -148,32 +160,34 @@ def _predict(options: argparse.Namespace) -> None:
 
 
 def _calibrate(options: argparse.Namespace) -> None:
+    from tsplib.models.calibrating import Targets
     from tsplib.models.json_file import read_model, write_model
+    from tsplib.models.outputs import check_output
     from tsplib.models.predict import calibrate_on_files
 
-    _spare(options.output, options.model, options.sheet, *options.matrix)
-    given = options.matrix, options.sheet, options.label, options.sensitivity
-    model, notes = calibrate_on_files(read_model(options.model), *given, **_reading(options))
+    check_output(options.output, [options.model, *options.files, options.gene_map], options.force)
+    targets = Targets(options.positive, options.sensitivity, options.specificity)
+    model, notes, lines = calibrate_on_files(
+        read_model(options.model), options.files, options.label, targets, **_reading(options)
+    )
     _print_notes(notes)
     write_model(model, options.output)
+    print(*lines, sep="\n")
 
 
 def _import(options: argparse.Namespace) -> None:
     from tsplib.models.json_file import write_model
+    from tsplib.models.outputs import check_output
     from tsplib.models.pair_tables import read_pair_table
 
-    _spare(options.output, options.table)
+    check_output(options.output, [options.table], options.force)
     write_model(read_pair_table(options.table, options.classifier), options.output)
 
 
 def _export(options: argparse.Namespace) -> None:
     from tsplib.models.export import export
     from tsplib.models.json_file import read_model
+    from tsplib.models.outputs import check_output
 
-    _spare(options.output, options.model)
+    check_output(options.output, [options.model], options.force)
     _print_notes(export(read_model(options.model), options.output))
-
-
-def _spare(output: Path, *inputs: str) -> None:
-    if any(output.resolve() == Path(path).resolve() for path in inputs):
-        raise InputError(f"{output} is an input, and is left as it is; write to another file")

@@ -20,6 +20,7 @@ from tsplib.analysis.shuffling import shuffles
 from tsplib.classifiers.folds import deal_within
 from tsplib.classifiers.pair_search import PairSearch
 from tsplib.data.cohort import Cohort
+from tsplib.models.clinical_cuts import interval
 
 MODELS = [
     tsplib.TSPClassifier("misclassification"),
@@ -177,9 +178,7 @@ def test_auc_and_intervals_equal_the_libraries(n_classes):
     expected = roc_auc_score(truth, scores if n_classes > 2 else scores[:, 1], multi_class="ovr")
     assert measures.auc(truth, scores) == pytest.approx(expected)
     for right in (0, 13, 20):
-        assert measures.exact_interval(right, 20) == pytest.approx(
-            binomtest(right, 20).proportion_ci()
-        )
+        assert interval(right, 20) == pytest.approx(binomtest(right, 20).proportion_ci())
 
 
 def test_a_permutation_that_empties_a_fixed_fold_is_drawn_again():

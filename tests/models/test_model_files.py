@@ -50,8 +50,8 @@ def test_labels_and_infinite_thresholds_survive_as_strict_json(labels, tmp_path)
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format_version": 2', '"format_version": 3', "newer tsplib"),
-        ('"format_version": 2', '"format_version": "one"', "damaged"),
+        ('"format_version": 3', '"format_version": 4', "newer tsplib"),
+        ('"format_version": 3', '"format_version": "one"', "damaged"),
         ('"tsplib-model"', '"onnx"', "not a tsplib model"),
         ('"gene_a"', '"gene_c"', "damaged.*gene_"),
         ('"if_less": "', '"if_less": "mis', "unknown class"),

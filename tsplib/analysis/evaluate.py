@@ -2,24 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from tsplib.analysis.chance import Chance
 from tsplib.analysis.cohort_deltas import cohort_deltas
 from tsplib.analysis.fitting import Fitted, Material, Spec
-from tsplib.analysis.results import Evaluated, Finding, Results
+from tsplib.analysis.results import Finding, Results
 from tsplib.analysis.splits import Folds
 from tsplib.analysis.trials import Trials
 from tsplib.classifiers.method import Rows
 from tsplib.data.cohort import Cohort
 from tsplib.data.training import Samples, Training
 from tsplib.errors import InputError, listing
-from tsplib.models.calibration import Calibration, fit_probability
 from tsplib.models.model import make_model
-
-_BEST_FOR_CALIBRATION = ("cohort", "kfold", "loo", "holdout")
 
 
 @dataclass
@@ -98,9 +95,7 @@ class Evaluation:
         cohort, method = self.material.cohort, fitted.method
         data = self.material.data_for(self.classifiers[name])
         evaluated = list(self.trials.internal(data, fitted.by_evaluation))
-        model = replace(
-            make_model(method, cohort, data, fitted.final), calibration=_calibration(evaluated)
-        )
+        model = make_model(method, cohort, data, fitted.final)
         notes = list(fitted.notes)
         evaluated += self.trials.external(model, notes)
         self.notes += [f"{name}: {note}" for note in notes]
@@ -112,11 +107,3 @@ class Evaluation:
         pair_null = chance.nulls.get("pair") if method.scores_as_tested(data) else None
         deltas = cohort_deltas(model.rule, cohort, data)
         return Finding(name, method, model, evaluated, chance, pair_null, deltas)
-
-
-def _calibration(evaluated: Sequence[Evaluated]) -> Calibration | None:
-    """From the held-out calls that are most like those on a new laboratory's samples."""
-    for e in sorted(evaluated, key=lambda e: _BEST_FOR_CALIBRATION.index(e.evaluation)):
-        if e.tested.outcome.has_classes and not len(e.absent_classes):
-            return fit_probability(e.calls.scores, e.calls.truth, int(e.calls.repeat.max()))
-    return None

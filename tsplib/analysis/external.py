@@ -12,7 +12,8 @@ from tsplib.data.outcome import Classes
 from tsplib.data.training import codes_or_zeros
 from tsplib.data.twins import twin_sets
 from tsplib.errors import InputError, listing, naming
-from tsplib.models.apply import Applied, apply_model
+from tsplib.models.apply import Applied, apply_model, with_ct_negated
+from tsplib.models.direction import ReadAs
 from tsplib.models.model import Model
 
 _MOST_COMPARED = 3000  # genes; the search for twins takes no more than these
@@ -30,7 +31,9 @@ class TestSet:
         cohort = self.cohort
         clinical = {name: cohort.column(name) for name in model.rule.clinical_columns()}
         columns = match_genes(model.genes(), cohort.genes, model.aliases, cohort.aliases)
-        applied = apply_model(model, cohort.values, columns, clinical)
+        read_as = ReadAs(cohort.scale, cohort.measure)
+        values = with_ct_negated(model, cohort.values, columns, read_as)
+        applied = apply_model(model, values, columns, clinical, read_as)
         return HeldOut.of_one_rule(applied.calls, cohort.outcome), applied
 
 

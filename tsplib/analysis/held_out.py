@@ -1,7 +1,7 @@
 """The calls that each fold's rule makes on the samples it has not seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -10,10 +10,19 @@ import numpy as np
 from tsplib.analysis.splits import Folds
 from tsplib.classifiers.method import Method
 from tsplib.classifiers.rule import Calls, Rule
+from tsplib.data.genes import Gene
 from tsplib.data.outcome import Outcome
 from tsplib.data.training import Samples, Training, encode
-from tsplib.models.resemblance import overall_orders, resemblance
-from tsplib.models.safeguards import STRICTEST, flat_samples, learn_safeguards, screen
+from tsplib.models.resemblance import Resemblance, overall_orders, resemblance
+from tsplib.models.safeguards import (
+    STRICTEST,
+    detected_genes,
+    flat_samples,
+    learn_safeguards,
+    screen,
+    undetected_genes,
+)
+from tsplib.models.thresholds import THRESHOLDS
 
 
 @dataclass(frozen=True)
@@ -62,30 +71,43 @@ class _Screen:
         self.flat = flat_samples(data.samples().values)[sample]
         self.orders = cache(lambda seen: overall_orders(data, self._rows(seen)))
         self.seen = np.full(len(fold), -1) if folds.one_by_one else fold
-        self.resembling = np.empty((2, len(sample)))
+        self.resembling = Resemblance(
+            *(np.empty(len(sample), kind) for kind in (float, float, bool))
+        )
         for seen in np.unique(self.seen).tolist():
             own = self.seen == seen
-            self.resembling[:, own] = resemblance(
-                data.samples(sample[own]), self.orders(seen), None
-            )
+            found = resemblance(data.samples(sample[own]), self.orders(seen), None, THRESHOLDS)
+            for whole, part in zip(self.resembling, found, strict=True):
+                whole[own] = part
 
     def _rows(self, seen: int) -> np.ndarray:
         return np.arange(len(self.data)) if seen < 0 else np.flatnonzero(self.folds.train[seen])
 
     def refused(self, rule: Rule, samples: Samples, part: slice) -> np.ndarray:
-        share, least = self.resembling[:, part]
-        refused = screen(rule, STRICTEST, samples, self.flat[part], (share, least)).reasons != ""
+        known, flat = Resemblance(*(own[part] for own in self.resembling)), self.flat[part]
+        refused = screen(rule, STRICTEST, THRESHOLDS, samples, flat, resembling=known).reasons != ""
         for seen in np.unique(self.seen[part][refused]).tolist():
             own = refused & (self.seen[part] == seen)
             learnt = learn_safeguards(rule, self.data, self._rows(seen), self.orders(seen))
-            doubtful = self.data.samples(self.sample[part][own])
-            refused[own] = screen(rule, learnt, doubtful, self.flat[part][own]).reasons != ""
+            doubtful = replace(samples, rows=self.sample[part][own])
+            refused[own] = screen(rule, learnt, THRESHOLDS, doubtful, flat[own]).reasons != ""
         return refused
+
+
+def _failed_genes(data: Training, folds: Folds, rules: Sequence[Rule]) -> list[frozenset[Gene]]:
+    """For each fold, the genes that its model would take for failed assays in its test samples."""
+    failed = [frozenset[Gene]()] * len(rules)
+    for fold in np.flatnonzero(folds.test.sum(axis=1) >= THRESHOLDS.fewest_samples).tolist():
+        if undetected := undetected_genes(rules[fold], data.samples(folds.test[fold]), THRESHOLDS):
+            detected = detected_genes(rules[fold], data, np.flatnonzero(folds.train[fold]))
+            failed[fold] = frozenset(undetected).intersection(detected)
+    return failed
 
 
 def call_held_out(data: Training, folds: Folds, rules: Sequence[Rule]) -> HeldOut:
     fold, sample = np.divmod(np.flatnonzero(folds.test), len(data))
-    behaviour = encode([rule.behaviour() for rule in rules])[fold]
+    failed = _failed_genes(data, folds, rules)
+    behaviour = encode([(rule.behaviour(), x) for rule, x in zip(rules, failed, strict=True)])[fold]
     together = np.argsort(behaviour, kind="stable")
     fold, sample = fold[together], sample[together]
     edges = [0, *np.flatnonzero(np.diff(behaviour[together])) + 1, len(fold)]
@@ -93,6 +115,7 @@ def call_held_out(data: Training, folds: Folds, rules: Sequence[Rule]) -> HeldOu
     calls = []
     for part in map(slice, edges, edges[1:]):
         rule, samples = rules[fold[part.start]], data.samples(sample[part])
+        samples.failed = failed[fold[part.start]]
         samples.refused = guard.refused(rule, samples, part)
         calls.append(rule.call(samples, data.call_names))
     order = np.lexsort((sample, folds.repeats[fold]))

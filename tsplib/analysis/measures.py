@@ -34,15 +34,6 @@ def auc(truth: np.ndarray, scores: np.ndarray) -> float:
     return float(np.mean([np.trapezoid(true, false) for false, true in curves]))
 
 
-def exact_interval(correct: int, n: int) -> tuple[float, float]:
-    """Clopper and Pearson's 95% interval. It needs independent calls by one rule."""
-    from scipy.special import betaincinv
-
-    low = betaincinv(correct, n - correct + 1, 0.025) if correct else 0.0
-    high = betaincinv(correct + 1, n - correct, 0.975) if correct < n else 1.0
-    return float(low), float(high)
-
-
 def association_p(truth: np.ndarray, prediction: np.ndarray) -> float:
     """Fisher's one-sided exact test that one rule's calls on two classes go with the truth."""
     truth, prediction = truth[prediction != NO_CALL], prediction[prediction != NO_CALL]

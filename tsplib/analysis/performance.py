@@ -6,11 +6,12 @@ import numpy as np
 
 from tsplib.analysis import survival
 from tsplib.analysis.held_out import HeldOut
-from tsplib.analysis.measures import association_p, exact_interval, measure_repeats
+from tsplib.analysis.measures import association_p, measure_repeats
 from tsplib.data import clinical
 from tsplib.data.cohort import Cohort
 from tsplib.data.survival import Survival
 from tsplib.data.training import codes_or_zeros
+from tsplib.models.clinical_cuts import interval
 
 Row = dict[str, Any]
 _COUNTS = ("n", "events", "correct", "no_call")
@@ -50,7 +51,7 @@ def combine(each: list[Row], passes: list[HeldOut], tested: Cohort, independent:
     if not tested.outcome.has_classes:
         return row | spread | {"test_set_p_value": None}
     n_classes = len(tested.outcome.call_names)
-    low, high = exact_interval(row["correct"], row["n"]) if independent else (None, None)
+    low, high = interval(row["correct"], row["n"]) if independent else (None, None)
     exact = independent and n_classes == 2
     return row | {
         "baseline_accuracy": float(np.mean([_commonest_share(own) for own in passes])),

@@ -8,7 +8,8 @@ from tsplib.classifiers.forest import Forest, PairForest
 from tsplib.classifiers.ktsp import KTSP
 from tsplib.classifiers.margin import Bands, Margin
 from tsplib.classifiers.method import Method
-from tsplib.classifiers.prognosis import Prognosis, Risk
+from tsplib.classifiers.prognosis import Prognosis
+from tsplib.classifiers.risk import Risk
 from tsplib.classifiers.stepwise import Stepwise, TwoStages
 from tsplib.classifiers.threshold import OneGene, Threshold
 from tsplib.classifiers.tree import PairTree, Tree

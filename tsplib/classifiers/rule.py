@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from tsplib.data.outcome import Label
 from tsplib.data.training import Samples
 
 NO_CALL = -1
+NO_VOTE = "no pair can vote: values or genes are missing"
+ROUNDING = 12  # decimals at which scores are compared, so that the order of a sum settles no tie
 Naming = Callable[[Gene], str]  # a gene as a reader should see it
 
 
@@ -61,10 +63,10 @@ class Calls:
     scores: np.ndarray  # samples x classes, from 0 to 1; NaN where there was nothing to go on
     details: Mapping[str, np.ndarray]  # tables show those whose name has no leading _
 
-    def columns(self, classes: Sequence[Label]) -> dict[str, np.ndarray]:
+    def columns(self, classes: Sequence[Label], positive: int = 1) -> dict[str, np.ndarray]:
         """`score` is the positive class's; with more classes, the highest, then each class's."""
         table = {"prediction": np.array([*classes, None], object)[self.prediction]}
-        table["score"] = self.scores[:, 1] if len(classes) == 2 else self.scores.max(axis=1)
+        table["score"] = self.scores[:, positive] if len(classes) == 2 else self.scores.max(axis=1)
         if len(classes) > 2:
             table |= {f"score_{label}": self.scores[:, i] for i, label in enumerate(classes)}
         return table | {name: x for name, x in self.details.items() if not name.startswith("_")}
@@ -84,6 +86,9 @@ class Tally:
 class Rule(ABC):
     """A fitted classifier: a frozen record of plain values, which is saved as JSON."""
 
+    for_survival: ClassVar[bool] = False  # it calls risk groups, and not classes
+    gives_probabilities: ClassVar[bool] = False  # its scores are those of a published model
+
     @abstractmethod
     def call(self, samples: Samples, classes: Sequence[Label]) -> Calls: ...
 
@@ -100,7 +105,7 @@ class Rule(ABC):
         return ""
 
     def why_unscored(self) -> str:
-        return "no pair can vote: values or genes are missing"
+        return NO_VOTE
 
     def listed_pairs(self) -> Sequence[Pair]:
         return ()
@@ -115,11 +120,15 @@ class Rule(ABC):
 
     def recut(self, calls: Calls, offsets: np.ndarray) -> Calls:
         """Its calls, had each class's score been lower by its offset. Of equals, the last wins."""
-        shifted = np.nan_to_num(calls.scores - offsets).round(12)[:, ::-1]
+        shifted = np.nan_to_num(calls.scores - offsets).round(ROUNDING)[:, ::-1]
         prediction = len(offsets) - 1 - shifted.argmax(axis=1)
         return replace(
             calls, prediction=np.where(np.isnan(calls.scores[:, 0]), NO_CALL, prediction)
         )
+
+    def cut_at_median(self, risks: np.ndarray) -> "Rule":
+        """For survival: the rule that parts samples of these risks into two equal groups."""
+        raise NotImplementedError
 
     def tally(self, classes: Sequence[Label]) -> "Tally | None":
         """The rule as a sum over its pairs, where it is one, for use outside tsplib."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from tsplib.classifiers.rule import (
     NO_CALL,
+    ROUNDING,
     Calls,
     Naming,
     Pair,
@@ -77,12 +78,13 @@ class Votes(Rule):
         else:
             steps += [
                 "For each class, divide the votes for it by the number of its own pairs that "
-                "voted; if none did, take a half. Call the class with the largest share.",
+                "voted; if none did, take a half. Call the class with the largest share, unless no "
+                "class got a vote.",
                 "If classes share the lead, work out their shares again with each pair counting "
                 "as its score. If they are still level, call the one that is listed first.",
             ]
         unsure = f"Make no call if the best share leads the next by less than {self.margin:g}."
-        return steps + [unsure] * (self.margin > 0)
+        return [*steps, unsure] if self.margin else steps
 
     def pair_column(self, pair: Pair) -> tuple[str, Any, Any]:
         panel = f" ({pair.owner})" if None in (pair.if_less, pair.otherwise) else ""
@@ -140,19 +142,18 @@ class Votes(Rule):
         owners = [classes.index(pair.owner) for pair in self.pairs]
         deltas = np.array([pair.score for pair in self.pairs])
         shares = np.zeros((len(less), len(classes)))
-        call = np.full(len(less), NO_CALL)
+        call, is_voted_for = np.full(len(less), NO_CALL), np.zeros(len(less), bool)
         best_share, best_weighted = np.full((2, len(less)), -1.0)
         for owner in dict.fromkeys(owners):
             panel = [index for index, own in enumerate(owners) if own == owner]
             able = voting[:, panel]
             given = votes_for(classes[owner], [self.pairs[i] for i in panel], less[:, panel]) & able
             shares[:, owner] = share = _share(given.sum(axis=1), able.sum(axis=1))
-            # Rounded, so that the order of summation settles no tie.
-            weighted = _share(given @ deltas[panel], able @ deltas[panel]).round(12)
+            is_voted_for |= given.any(axis=1)
+            weighted = _share(given @ deltas[panel], able @ deltas[panel]).round(ROUNDING)
             wins = (share > best_share) | ((share == best_share) & (weighted > best_weighted))
             call[wins], best_share[wins], best_weighted[wins] = owner, share[wins], weighted[wins]
-        silent = ~voting.any(axis=1)
-        call[silent], shares[silent] = NO_CALL, np.nan
+        call[~is_voted_for], shares[~is_voted_for] = NO_CALL, np.nan
         return Calls(call, shares, {})
 
 
@@ -164,4 +165,4 @@ def _share(given: np.ndarray, able: np.ndarray) -> np.ndarray:
 def reaches_margin(shares: np.ndarray, margin: float) -> np.ndarray:
     """Whether the best vote share leads the next by `margin`; with two classes, |f| >= margin."""
     ordered = np.sort(shares, axis=1)
-    return ordered[:, -1] - ordered[:, -2] >= margin - 1e-12
+    return ordered[:, -1] - ordered[:, -2] >= margin - 10.0**-ROUNDING

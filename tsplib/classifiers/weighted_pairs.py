@@ -1,8 +1,8 @@
 """A published rule that gives each pair a weight for each class, as logistic and Bayes ones do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -20,6 +20,8 @@ def softmax(totals: np.ndarray) -> np.ndarray:
 @dataclass(frozen=True)
 class WeightedPairs(Rule):
     """A class's total is its intercept and its weights where A < B; half where a value lacks."""
+
+    gives_probabilities: ClassVar[bool] = True
 
     pairs: Sequence[Pair]  # `if_less` is the class that gains most, and `otherwise` least
     weights: Sequence[Sequence[float]]  # pairs x classes
@@ -46,5 +48,4 @@ class WeightedPairs(Rule):
     def call(self, samples: Samples, classes: Sequence[Label]) -> Calls:
         less, voting = compare(samples, self.pairs)
         shares = softmax(np.where(voting, less, 0.5) @ np.array(self.weights) + self.intercepts)
-        calls = calls_by_highest(shares, voting.sum(axis=1) > 0)
-        return replace(calls, details={"probability": calls.columns(classes)["score"]})
+        return calls_by_highest(shares, voting.sum(axis=1) > 0)

@@ -70,7 +70,7 @@ def join(parts: Mapping[str, Cohort], outcome: Outcome) -> Cohort:
         aliases=aliases,
         gene_names=symbols,
         measure=next((part.measure for part in cohorts if part.measure), None),
-        scale=first.scale if all(part.scale for part in cohorts) else None,
+        scale=first.scale if all(part.scale == first.scale for part in cohorts) else None,
         notes=[
             *dict.fromkeys(note for part in cohorts for note in part.notes),
             f"Kept the {len(genes):,} genes that all {len(parts)} cohorts have.",

@@ -102,11 +102,12 @@ def choose_classes(
 
 
 def positive_class(labels: Sequence[str], wanted: object) -> str | None:
+    """The label that the user has named as positive, if any."""
     classes = sorted(set(labels))
     if len(classes) < 2:
         raise InputError(f"two classes are needed, but there is only one class, {listing(classes)}")
     if wanted is None:
-        return classes[1] if len(classes) == 2 else None
+        return None
     if len(classes) > 2:
         raise InputError(
             f"`positive` needs two classes, not {listing(classes)}; choose two with `classes`"

@@ -78,6 +78,7 @@ class Classes(Outcome):
 
     names: np.ndarray  # of the classes, in the labels' own type; of two, the positive one is second
     labels: np.ndarray  # positions in `names`
+    has_positive: bool = False  # the user has said which class is the positive one
 
     @classmethod
     def of(cls, labels: Any) -> Self:
@@ -90,9 +91,11 @@ class Classes(Outcome):
         return outcome
 
     def with_positive(self, positive: Label | None) -> Self:
-        if len(self.names) == 2 and positive is not None and self.names[0] == positive:
-            return replace(self, names=self.names[::-1], labels=1 - self.labels)
-        return self
+        if positive is None:
+            return self
+        if self.names[0] == positive:
+            return replace(self, names=self.names[::-1], labels=1 - self.labels, has_positive=True)
+        return replace(self, has_positive=True)
 
     def without_absent_classes(self) -> Self:
         present, labels = np.unique(self.labels, return_inverse=True)

@@ -37,7 +37,7 @@ class Matrix:
     notes: list[str]
     measure: str | None = None  # the one read
     measures: Sequence[str] = ()  # all that the file offers
-    scale: str | None = None
+    scale: str | None = None  # "ct" or "plain", where the user or a heading states it
     aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)  # id -> its other ids
     named: bool = True  # otherwise the genes are the positions of an array's columns
 

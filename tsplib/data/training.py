@@ -1,7 +1,7 @@
 """Samples as the classifiers see them."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -26,6 +26,7 @@ class Samples:
     clinical: Mapping[Gene, np.ndarray] = field(default_factory=dict)  # as typed, or as cells
     rows: np.ndarray | None = None  # the samples meant, if not all
     refused: np.ndarray | None = None  # those among them whose values are not to be used
+    failed: Collection[Gene] = ()  # genes whose values are not to be used in any of them
 
     def __len__(self) -> int:
         return len(self.values if self.rows is None else self.rows)
@@ -36,6 +37,8 @@ class Samples:
         rows = slice(None) if self.rows is None else self.rows[:, None]
         values = self.values[rows, columns].astype(np.float64, copy=False)
         values[:, columns < 0] = np.nan
+        if self.failed:
+            values[:, [gene in self.failed for gene in genes]] = np.nan
         if self.refused is not None:
             values[self.refused] = np.nan
         return values

@@ -48,11 +48,10 @@ class Classifier(ClassifierMixin, Predictor):
         numpy.ndarray of shape (n_samples, n_classes)
             In the order of `classes_`.
         """
-        calls, calibration = self._apply(X)[0].calls, self.model_.calibration
-        if calibration is None:
-            return self._shares(calls)
-        shares = calibration.probabilities(np.nan_to_num(calls.scores, nan=1 / len(self.classes_)))
-        return shares[:, self._class_order()]
+        applied = self._apply(X)[0]
+        if (shares := applied.probabilities()) is None:
+            return self._shares(applied.calls)
+        return np.nan_to_num(shares, nan=1 / len(self.classes_))[:, self._class_order()]
 
     def _shares(self, calls: Calls) -> np.ndarray:
         scores = np.nan_to_num(calls.scores)

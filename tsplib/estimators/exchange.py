@@ -2,23 +2,33 @@
 
 from typing import Any
 
-from tsplib.errors import log
-from tsplib.estimators.base import Predictor, fitted_predictor
-from tsplib.estimators.classifier import Classifier
+import pandas as pd
+
+from tsplib.errors import InputError, log
+from tsplib.estimators.base import SCALE_HINT, Predictor, fitted_predictor
 from tsplib.estimators.docstrings import documented
-from tsplib.estimators.imported import ImportedClassifier
 from tsplib.estimators.labels import per_sample
 from tsplib.estimators.storage import estimator_of
 from tsplib.files import StrPath
+from tsplib.models import calibrating
+from tsplib.models.calibrating import Targets
 from tsplib.models.export import export
 from tsplib.models.pair_tables import read_pair_table
 
 
 @documented
 def calibrate(
-    estimator: Classifier, X: Any, y: Any, sensitivity: float | None = None
-) -> Classifier:
-    """Keep a model's pairs, and set its cut and its probability from your own labelled samples.
+    estimator: Predictor,
+    X: Any,
+    y: Any = None,
+    sensitivity: float | None = None,
+    *,
+    specificity: float | None = None,
+    positive: Any = None,
+) -> Any:
+    """Keep a model's pairs, and set its cuts and its probability from your own labelled samples.
+
+    What the cuts give goes to the "tsplib" logger, and to the result's `calibration_notes_`.
 
     Parameters
     ----------
@@ -26,9 +36,13 @@ def calibrate(
         It is left unchanged.
     {X}
     y : array-like of shape (n_samples,)
-        The labels: at least two of each class, and better five.
-    sensitivity : float, optional
-        Set the cut for this sensitivity, not midway between the classes.
+        The labels: at least two of each class, and better five. A survival model needs none, and
+        is cut at the median risk of X.
+    sensitivity, specificity : float, optional
+        Set a cut that keeps this on new samples, and not one midway between the classes. With
+        both, samples between the two cuts are indeterminate.
+    positive : label, optional
+        The class that they refer to. It is needed unless training was told.
 
     Returns
     -------
@@ -42,16 +56,24 @@ def calibrate(
     >>> "probability" in local.calls(X)
     True
     """
+    targets = Targets(positive, sensitivity, specificity)
     applied, index = fitted_predictor(estimator)._apply(X)
-    labels = [] if applied.model.is_survival else per_sample(y, index, "y", gaps=True).tolist()
-    model, notes = applied.calibrated(labels, sensitivity)
-    for note in notes:
-        log.warning(note)
-    return estimator_of(model).set_params(no_call=estimator.no_call)
+    if applied.model.is_survival:
+        labels: list[Any] = [True] * len(index)
+    elif y is None:
+        raise InputError("a model of classes needs the labels, y")
+    else:
+        labels = [None if pd.isna(x) else x for x in per_sample(y, index, "y", gaps=True)]
+    model, lines = calibrating.calibrate(applied, labels, targets, SCALE_HINT)
+    for line in lines:
+        log.warning(line)
+    local = estimator_of(model).set_params(no_call=estimator.no_call)
+    local.calibration_notes_ = lines
+    return local
 
 
 @documented
-def import_model(path: StrPath, classifier: str | None = None) -> ImportedClassifier:
+def import_model(path: StrPath, classifier: str | None = None) -> Any:
     """Make a classifier of a table of pairs.
 
     Parameters
@@ -65,6 +87,7 @@ def import_model(path: StrPath, classifier: str | None = None) -> ImportedClassi
     Returns
     -------
     ImportedClassifier
+        Or `SurvivalPairs`, for a table that was exported from one.
 
     Examples
     --------
@@ -73,7 +96,7 @@ def import_model(path: StrPath, classifier: str | None = None) -> ImportedClassi
     >>> bool((tsplib.import_model("panel.tsv").predict(X) == model.predict(X)).all())
     True
     """
-    return ImportedClassifier._holding(read_pair_table(path, classifier))
+    return estimator_of(read_pair_table(path, classifier))
 
 
 @documented

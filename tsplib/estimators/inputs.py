@@ -35,13 +35,20 @@ class Features:
     def aliases(self) -> Mapping[str, Sequence[str]]:
         return self.attrs.get("aliases", {})
 
+    @property
+    def scale(self) -> str | None:
+        scale = self.attrs.get("scale")
+        if scale not in (None, "ct", "plain"):
+            raise InputError(f"X.attrs['scale'] is 'ct' or 'plain', not {scale!r}")
+        return scale
+
     def provenance(self) -> dict[str, Any]:
         known: dict[str, Any] = {
             "aliases": self.aliases,
             "gene_names": self.attrs.get("symbols", {}),
         }
         known["named"] = not is_positions(self.columns)
-        return known | {key: self.attrs.get(key) for key in ("measure", "scale")}
+        return known | {"measure": self.attrs.get("measure"), "scale": self.scale}
 
     def merged(self) -> tuple[np.ndarray, Sequence[Gene]]:
         """The values and the genes, with one column for each."""

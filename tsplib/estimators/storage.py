@@ -75,6 +75,6 @@ def load_model(path: StrPath) -> Any:
 
 def estimator_of(model: Model) -> Any:
     if model.classifier is None:
-        return ImportedClassifier._holding(model)
+        return (SurvivalPairs if model.is_survival else ImportedClassifier)._holding(model)
     by_method = {estimator.method_type: estimator for estimator in ESTIMATORS}
     return by_method[type(build_method(model.classifier))]._holding(model)

@@ -42,8 +42,9 @@ def read_expression(
         Which of a sample's measures to read, such as "TPM" or "LFQ intensity".
     long : pair of str, optional
         The columns of samples and of genes, in a table with a row for each of both.
-    scale : {"ct"}, optional
-        Read -Ct, and "Undetermined" as below every measured value.
+    scale : {"ct", "plain"}, optional
+        "ct" reads -Ct, and "Undetermined" as below every measured value; a column headed Ct, Cq
+        or Cp is read so anyway. "plain" states that a higher value means more of a gene.
     gene_map : str or path, optional
         A table of gene ids: two columns, a GEO platform, HGNC's table or a GTF.
     layer : str, optional
@@ -74,7 +75,7 @@ def read_expression(
     index, columns = pd.Index(matrix.samples, name="sample"), pd.Index(matrix.genes, name="gene")
     frame = pd.DataFrame(matrix.values, index=index, columns=columns, copy=False)
     attrs = {"aliases": _Shared(matrix.aliases), "symbols": _Shared(matrix.gene_names)}
-    read_as = {"measure": matrix.measure, "scale": scale}
+    read_as = {"measure": matrix.measure, "scale": matrix.scale}
     frame.attrs = {name: it for name, it in {**attrs, **read_as}.items() if it}
     return frame
 

@@ -11,7 +11,7 @@ from tsplib.data.cells import casefolded, repeated
 from tsplib.data.tables import Matrix
 from tsplib.errors import InputError, listing
 from tsplib.files import StrPath
-from tsplib.io import gene_rows, orientation, paths, tools
+from tsplib.io import gene_rows, orientation, paths, scales, tools
 from tsplib.io.headings import key
 from tsplib.io.records import Grid, Hints, with_ids
 from tsplib.io.scaling import note_scaling
@@ -28,11 +28,16 @@ def read_matrix(
     scale: str | None = None,
     gene_map: StrPath | None = None,
     usual_measure: str | None = None,
+    usual_scale: str | None = None,
     known_samples: Iterable[str] = (),
     known_genes: Iterable[str] = (),
     annotations: Iterable[str] = (),
 ) -> Matrix:
-    """As `read_expression`. `usual_measure` is read only if the file offers it among others."""
+    """As `read_expression`.
+
+    `usual_measure` is read only if the file offers it among others, and `usual_scale` holds only
+    where neither `scale` nor a heading says otherwise.
+    """
     files = paths.files_of(source)
     files = sorted(set(files).difference(*map(paths.beside_mtx, files)))
     if not files:
@@ -44,7 +49,8 @@ def read_matrix(
         measure=None if measure is None else str(measure),
         usual_measure=usual_measure,
         long=list(map(str, [long] if isinstance(long, str) else long or ())),
-        is_ct=scale is not None,
+        scale=None if scale is None else casefolded(str(scale)),
+        usual_scale=usual_scale,
         samples=sorted(set(known_samples)),
         genes=sorted(set(known_genes)),
         annotations=frozenset(map(casefolded, annotations)),
@@ -52,8 +58,8 @@ def read_matrix(
     with reading(path):
         if samples_in not in (None, "rows", "columns"):
             raise InputError(f"samples_in is 'rows' or 'columns', not {samples_in!r}")
-        if scale is not None and casefolded(str(scale)) != "ct":
-            raise InputError(f"`scale` is 'ct' or left out, not {scale!r}")
+        if hints.scale not in (None, "ct", "plain"):
+            raise InputError(f"`scale` is 'ct' or 'plain', not {scale!r}")
         if long and not len(hints.long) == len(set(map(key, hints.long))) == 2:
             raise InputError(f"`long` is [sample column, gene column], not {hints.long}")
         if len(files) == 1:
@@ -90,15 +96,18 @@ def _as_matrix(path: str, grid: Grid, hints: Hints, gene_map: StrPath | None) ->
     if hints.measure and not grid.layout.measure:
         notes.append(f"No heading names the measure {hints.measure!r}, so all columns were read.")
     measure = key(grid.layout.measure or "")
-    if measure in tools.OF_INTENSITY and not values.all():
+    is_ct, cycles = hints.is_ct(measure), scales.is_cycles(measure)
+    if scales.writes_zero_for_a_gap(measure) and not values.all():
         values[values == 0] = np.nan
         notes.append("Read intensities of zero as missing: nothing was detected there.")
-    if hints.is_ct:
+    if is_ct:
         values = 0.0 - values
-    elif measure in tools.CYCLES:
-        notes.append("A higher Ct means less of a gene; `scale: ct` reads -Ct.")
+    if cycles and not hints.scale:
+        notes.append(
+            f"Read {grid.layout.measure!r} as -Ct, since a higher Ct means less of a gene."
+        )
     ids, other = gene_rows.identify(grid.row_ids, grid.row_fields)
-    how = "mean" if hints.is_ct or measure in tools.CYCLES else "maximum"
+    how = "mean" if is_ct or cycles else "maximum"
     ids = gene_rows.without_summaries(ids, notes)
     values, genes = gene_rows.merge_genes(values, ids, how, notes)
     if gene_map is not None:
@@ -123,6 +132,6 @@ def _as_matrix(path: str, grid: Grid, hints: Hints, gene_map: StrPath | None) ->
         notes=[f"{path}: {note}" for note in notes + note_scaling(values, genes)],
         measure=grid.layout.measure,
         measures=grid.layout.measures,
-        scale="ct" if hints.is_ct else None,
+        scale=hints.scale or ("ct" if cycles else None),
         aliases={g: sorted(own) for g in described if (own := other.aliases[g] - {g})},
     )

@@ -30,7 +30,7 @@ def select(table: Layout, hints: Hints, may_be_long: bool) -> None:
         if hints.long and len(rest) > 1 and not found:
             raise MeasureError("it holds several measures", list(rest.values()))
         # CPM and CP are genes too, and CT is a control.
-        are_ids = rest and {*names.values()} <= {"CPM", "CP", "CT"} and not hints.is_ct
+        are_ids = rest and {*names.values()} <= {"CPM", "CP", "CT"} and not hints.is_ct(None)
         are_ids = are_ids or hints.samples_in == "rows" or len(rest) > 10 * len(measured)
         if not found or (are_ids and not may_be_long):
             table.values = {column: table.header[column] for column in sorted([*rest, *measured])}

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tsplib.data.tables import Columns, Sheet
+from tsplib.io import scales
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,15 @@ class Hints:
     measure: str | None = None
     usual_measure: str | None = None
     long: Sequence[str] = ()
-    is_ct: bool = False
+    scale: str | None = None  # "ct" or "plain", where the user states it
+    usual_scale: str | None = None
     sample: str = ""  # the id of the file's one sample, if the file does not give it
     samples: Sequence[str] = ()
     genes: Sequence[str] = ()
     annotations: frozenset[str] = frozenset()  # folded names of columns that hold no expression
+
+    def is_ct(self, measure: str | None) -> bool:
+        return scales.is_ct(self.scale, measure, self.usual_scale)
 
     @cached_property
     def known_ids(self) -> frozenset[str]:

@@ -56,7 +56,9 @@ def _read_body(
     rows: Iterable[Row], path: StrPath | None, table: Layout, format: str, hints: Hints
 ) -> tuple[Grid, dict[int, list[str]]]:
     """The numbers in the columns of values, and the text columns by position."""
-    numbers = NumberReader(semicolons=format.startswith("semicolon"), is_ct=hints.is_ct)
+    numbers = NumberReader(
+        semicolons=format.startswith("semicolon"), is_ct=hints.is_ct(table.measure)
+    )
     texts: dict[int, list[str]] = {column: [] for column in table.texts}
     header, value_columns, width = table.header, list(table.values), len(table.values)
     values, rows = np.empty((0, width)), full_rows(rows, len(header))
@@ -97,7 +99,10 @@ def grid_from_columns(
     table = layout.find_layout(header, list(zip_longest(*start, fillvalue="")), hints)
     texts = {position: [as_text(cell) for cell in columns[position]] for position in table.texts}
     limits.check_shape(length, len(table.values))
-    values, numbers = np.empty((len(table.values), length)), NumberReader(is_ct=hints.is_ct)
+    values, numbers = (
+        np.empty((len(table.values), length)),
+        NumberReader(is_ct=hints.is_ct(table.measure)),
+    )
 
     def place(row: int) -> str:
         return f"row {row + 1} ({next(iter(texts.values()))[row]!r}), column {header[position]!r}"

@@ -1,7 +1,6 @@
 """A model's calls on samples from elsewhere, with their votes and the reasons for no call."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from tsplib.classifiers.rule import NO_CALL, Calls
 from tsplib.classifiers.votes import compare
-from tsplib.data.cells import is_gap, spelling
 from tsplib.data.genes import (
     Columns,
     Gene,
@@ -20,10 +18,23 @@ from tsplib.data.genes import (
     require_genes,
 )
 from tsplib.data.training import Samples
-from tsplib.errors import InputError, listing, naming
-from tsplib.models.calibration import calibrate_locally
+from tsplib.errors import InputError, listing
+from tsplib.io import scales
+from tsplib.models.direction import ReadAs, looks_like_ct
 from tsplib.models.model import Model
-from tsplib.models.safeguards import Safeguards, Screening, flat_samples, screen
+from tsplib.models.safeguards import (
+    DIRECTION,
+    REVERSED,
+    Safeguards,
+    Screening,
+    flat_samples,
+    screen,
+    undetected_genes,
+)
+
+MARGIN = "the vote is within the margin"
+INDETERMINATE = "indeterminate: its score is between the two cuts"
+NO_CLASS = "no class gets a vote"
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,7 @@ class Applied:
     calls: Calls
     screening: Screening
     absent: list[Gene]  # of the rule's genes
+    read_as: ReadAs
 
     def warnings(self) -> list[str]:
         said = []
@@ -41,12 +53,31 @@ class Applied:
                 f"{len(self.absent)} of the model's {len(self.model.rule.genes())} genes are "
                 f"absent, and their pairs abstain: {listing(self.absent, 200)}"
             )
+        if self.samples.failed:
+            said.append(
+                f"{listing(self.samples.failed, 200)} undetected in every sample, though training "
+                "detected them: taken for failed assays, so their pairs abstain"
+            )
         if self.model.safeguards is None:
             said.append(
                 "this model holds no stable gene orders, so nothing checked whether a sample is "
-                "reversed (as Ct values are) or scrambled; one that tsplib fits now does"
+                "reversed or scrambled; one that tsplib fits now does"
             )
         return said
+
+    def share_of_doubtful_scale(self) -> float:
+        return float(np.isin(self.screening.reasons, [DIRECTION, REVERSED]).mean())
+
+    def local_model(self) -> Model:
+        """The model, set to read later files as these samples were read."""
+        model, is_ct = self.model, _is_ct(self.model, self.read_as)
+        values = replace(self.samples, refused=None).expression(model.rule.genes())
+        return replace(
+            model,
+            scale="ct" if is_ct else None,
+            measure=self.read_as.measure or (None if is_ct else model.measure),
+            like_ct=looks_like_ct(-values if is_ct else values, model.thresholds),
+        )
 
     def notes(self) -> list[str]:
         notes, reasons = self.warnings(), self.reasons()
@@ -75,35 +106,42 @@ class Applied:
         return np.where(self.calls.prediction == NO_CALL, guessed, self.calls.prediction)
 
     def reasons(self) -> np.ndarray:
-        unscored, refusals = np.isnan(self.calls.scores[:, 0]), self.screening.reasons
-        reasons = np.where(refusals == "", self.model.rule.why_unscored(), refusals)
-        reasons[~unscored] = "the vote is within the margin"
+        model, scores = self.model, self.calls.scores
+        reasons = np.full(len(scores), MARGIN, object)
+        if model.calibration:
+            between = model.calibration.is_indeterminate(scores[:, model.positive_code])
+            reasons[between] = INDETERMINATE
+        unscored, refusals = np.isnan(scores[:, 0]), self.screening.reasons
+        reasons[unscored] = model.rule.why_unscored()
+        if len(model.classes) > 2 and model.rule.tally(model.classes):
+            reasons[unscored & (self.screening.pairs_voting > 0)] = NO_CLASS
+        reasons[unscored & (refusals != "")] = refusals[unscored & (refusals != "")]
         reasons[self.calls.prediction != NO_CALL] = ""
         return reasons
 
-    def calibrated(
-        self, labels: Sequence[Any], sensitivity: float | None
-    ) -> tuple[Model, list[str]]:
-        """The model with its cut and probability set by these samples. None is no label."""
-        if self.model.is_survival:
-            raise InputError("only a model of classes can be calibrated, not one of survival")
-        codes = {spelling(name): code for code, name in enumerate(self.model.classes)}
-        texts = [spelling(label) for label in labels]
-        truth = np.array([codes.get(text, -1) for text in texts])
-        notes, known = [], truth >= 0
-        if others := sorted({text for text in texts if not is_gap(text)} - set(codes)):
-            notes.append(
-                f"left out the labels {listing(others)}, which are not {listing(codes, 20)}"
-            )
-        with naming(notes[0]) if notes else nullcontext():
-            calibration, more = calibrate_locally(
-                self.calls.scores[known], truth[known], self.model.classes, sensitivity
-            )
-        return replace(self.model, calibration=calibration), notes + more
+    def probabilities(self) -> np.ndarray | None:
+        """Samples x classes, where they were earned: by local samples, or by a published model."""
+        calibration, scores = self.model.calibration, self.calls.scores
+        if calibration and calibration.slope is not None:
+            return calibration.probabilities(scores)
+        return scores if self.model.rule.gives_probabilities else None
+
+    def _probability_columns(self) -> dict[str, Any]:
+        """Of the positive class or, with more classes, of the one that is called or likeliest."""
+        if (shares := self.probabilities()) is None:
+            return {}
+        prediction = self.calls.prediction
+        named = np.where(prediction == NO_CALL, shares.argmax(axis=1), prediction)
+        if shares.shape[1] == 2:
+            named[:] = self.model.positive_code
+        shown = shares[np.arange(len(shares)), named]
+        names = np.array([*self.model.classes, None], object)[np.where(np.isnan(shown), -1, named)]
+        return {"probability": shown, "probability_of": names}
 
     def table(self) -> dict[str, Any]:
         rule = self.model.rule
-        table = self.calls.columns(self.model.classes) | {
+        table = self.calls.columns(self.model.classes, self.model.positive_code)
+        table |= self._probability_columns() | {
             "reason": self.reasons(),
             "pairs_voting": self.screening.pairs_voting,
             "resemblance": self.screening.resemblance,
@@ -130,22 +168,59 @@ def locate_genes(model: Model, available: Sequence[Gene], aliases: Ids) -> Colum
 def ambiguity(model: Model, available: Sequence[Gene], aliases: Ids) -> list[str]:
     doubtful = ambiguous_genes(model.rule.genes(), available, model.aliases, aliases)
     said = f"the ids of {listing(doubtful, 200)} could mean several genes, so they count as absent"
-    return [said] * bool(doubtful)
+    return [said] if doubtful else []
 
 
 def apply_model(
-    model: Model, values: np.ndarray, columns: Columns, clinical: Mapping[Gene, np.ndarray]
+    model: Model,
+    values: np.ndarray,
+    columns: Columns,
+    clinical: Mapping[Gene, np.ndarray],
+    read_as: ReadAs,
 ) -> Applied:
-    """`columns` says where each of `model.genes()` is in `values`."""
-    genes, own = model.genes(), gather(values, columns)
+    """`columns` says where each of `model.genes()` is in `values`, in which higher means more."""
+    genes, rule, safeguards = model.genes(), model.rule, model.safeguards or Safeguards()
+    if scales.writes_zero_for_a_gap(read_as.measure or model.measure) and not values.all():
+        values = np.where(values == 0, np.nan, values)
+    own = gather(values, columns)
     present = np.array([bool(at) for at in columns], bool)
     if model.missing == "lowest":
         own[np.isnan(own) & present] = -np.inf
     samples = Samples(own, {gene: column for column, gene in enumerate(genes)}, clinical)
-    screening = screen(model.rule, model.safeguards or Safeguards(), samples, flat_samples(values))
-    samples = replace(samples, refused=screening.reasons != "")
-    absent = [gene for gene, there in zip(model.rule.genes(), present, strict=False) if not there]
-    calls = model.rule.call(samples, model.classes)
+    doubtful = _direction_is_in_doubt(model, samples.expression(rule.genes()), read_as)
+    undetected = undetected_genes(rule, samples, model.thresholds)
+    samples.failed = [gene for gene in undetected if gene in safeguards.detected]
+    screening = screen(rule, safeguards, model.thresholds, samples, flat_samples(values), doubtful)
+    samples.refused = screening.reasons != ""
+    absent = [gene for gene, there in zip(rule.genes(), present, strict=False) if not there]
+    calls = rule.call(samples, model.classes)
     if model.calibration:
-        calls = model.calibration.apply(model.rule, calls)
-    return Applied(model, samples, calls, screening, absent)
+        calls = model.calibration.apply(rule, calls, model.positive_code)
+    return Applied(model, samples, calls, screening, absent, read_as)
+
+
+def with_ct_negated(
+    model: Model, values: np.ndarray, columns: Columns, read_as: ReadAs
+) -> np.ndarray:
+    """Values from Python or another data set, negated if they are Ct for a model that reads Ct."""
+    if read_as.scale is None and _is_ct(model, read_as):
+        own = gather(values, columns[: len(model.rule.genes())])
+        if looks_like_ct(own, model.thresholds):
+            return -values.astype(np.float64)
+    return values
+
+
+def _is_ct(model: Model, read_as: ReadAs) -> bool:
+    return scales.is_ct(read_as.scale, read_as.measure, model.scale)
+
+
+def _direction_is_in_doubt(model: Model, values: np.ndarray, read_as: ReadAs) -> bool:
+    """Whether the values are in another form than the model knows, and nobody has said why."""
+    if read_as.scale == "plain":
+        return False
+    if looks_like_ct(values, model.thresholds):
+        return model.scale == "ct" or not model.like_ct
+    taken_for_ct = read_as.scale is None and _is_ct(model, read_as)
+    return (
+        taken_for_ct and model.like_ct is not False and not looks_like_ct(-values, model.thresholds)
+    )

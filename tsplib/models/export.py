@@ -1,89 +1,88 @@
 """A model for use without tsplib: a table of pairs, or one function in base R."""
 
-import re
-from collections import Counter
-from collections.abc import Mapping
+import tempfile
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from tsplib.classifiers.rule import Tally
+from tsplib.errors import InputError
 from tsplib.files import StrPath, write_text
 from tsplib.io.tsv import table_text
-from tsplib.models import safeguards
 from tsplib.models.model import Model
-from tsplib.models.pair_tables import exportable, pair_table
-from tsplib.models.resemblance import Orders
+from tsplib.models.pair_tables import read_pair_table
+from tsplib.models.r_file import r_text
+from tsplib.models.table_settings import checks_cell, common_columns, cut_column
 
 
 def export(model: Model, path: StrPath) -> list[str]:
-    """By the file's ending. Returns notes on what it leaves behind."""
+    """By the file's ending. Returns notes on what it leaves behind, which decides no call."""
+    tally = _tally(model)
     if Path(path).suffix.lower() == ".r":
-        template = Path(__file__).with_name("predict_pairs.R").read_text(encoding="utf-8")
-        write_text(path, template.replace("MODEL", _as_r(_constants(model), "  ")))
+        write_text(path, r_text(model, tally))
         return []
-    rows, notes = pair_table(model)
-    write_text(path, table_text(rows))
-    return notes
+    try:
+        text = _table(model)
+        _check_reading_back(model, text)
+    except InputError as error:
+        raise InputError(
+            f"a table cannot hold this model ({error}); export it to a file that ends in .R, or "
+            "hand over the model file itself"
+        ) from None
+    write_text(path, text)
+    if model.calibration and model.calibration.slope is not None:
+        return ["a table holds the cuts, but not the calibrated probability"]
+    return []
 
 
-def _constants(model: Model) -> dict[str, Any]:
-    tally, pairs, genes = exportable(model), model.rule.listed_pairs(), model.genes()
-    place = {gene: number for number, gene in enumerate(genes, 1)}
-    guards, calibration = model.safeguards or safeguards.Safeguards(), model.calibration
-    claims = Counter(alias for own in model.aliases.values() for alias in own)
-
-    def stable(orders: Orders | None) -> dict[str, list[int]]:
-        found = orders.listed() if orders else []
-        return {"low": [place[low] for low, _ in found], "high": [place[high] for _, high in found]}
-
-    owners = (model.classes.index(pair.owner) + 1 for pair in pairs if pair.owner is not None)
-    reasons = "FLAT", "REVERSED", "TIES", "LOST", "FEW", "EMPTY"
-    return {
-        "classes": [str(name) for name in model.classes],
-        "ids": tuple(
-            [str(g), *(x for x in model.aliases.get(str(g), ()) if claims[x] == 1)] for g in genes
-        ),
-        "a": [place[pair.gene_a] for pair in pairs],
-        "b": [place[pair.gene_b] for pair in pairs],
-        "tie_votes": [pair.tie_votes for pair in pairs],
-        "deltas": [pair.score for pair in pairs],
-        "panels": list(dict.fromkeys(owners)),
-        **vars(tally),
-        "offsets": calibration and calibration.offsets,
-        "slope": calibration and calibration.slope,
-        "calibration": calibration and calibration.intercepts,
-        "gaps_are_lowest": model.missing == "lowest",
-        **vars(guards),
-        "orders": stable(guards.orders),
-        "panel_orders": stable(guards.panel_orders),
-        "least": guards.orders and guards.orders.least,
-        "reasons": [getattr(safeguards, name) for name in reasons],
-    }
+def _tally(model: Model) -> Tally:
+    if (tally := model.rule.tally(model.classes)) is None:
+        raise InputError("only a vote of pairs, or weighted pairs, can be exported")
+    if model.layout and not model.layout.named:
+        raise InputError("the model was fitted on an array, so its genes have no ids to export")
+    return tally
 
 
-def _as_r(value: Any, indent: str) -> str:
-    """A tuple or mapping is an R list, and a list a vector. No text can act as code."""
-    inner = indent + "  "
-    if isinstance(value, Mapping):
-        return _call("list", [f"{name} = {_as_r(x, inner)}" for name, x in value.items()], indent)
-    if isinstance(value, np.ndarray) and value.ndim == 2:
-        return f"matrix({_as_r(value.T.ravel(), indent)}, {len(value)})"
-    if isinstance(value, tuple | list | np.ndarray):
-        items = [_as_r(item, inner) for item in value]
-        return _call("list" if isinstance(value, tuple) else "c", items, indent)
-    if isinstance(value, str):
-        return '"' + re.sub(r"[^ !#-\[\]-~]", lambda c: f"\\U{{{ord(c[0]):x}}}", value) + '"'
-    if isinstance(value, bool | np.bool_):
-        return str(value).upper()
-    return "NULL" if value is None else repr(float(value)).removesuffix(".0")
+def _table(model: Model) -> str:
+    """Numbers are written in full, since a last digit can settle a tie."""
+    tally, common = _tally(model), common_columns(model)
+    rows = _votes(model, tally) if tally.intercepts is None else _weights(model, tally)
+    rows = [row | common for row in rows]
+    rows[0]["checks"] = checks_cell(model)
+    return table_text(rows)
 
 
-def _call(name: str, items: list[str], indent: str) -> str:
-    lines = [""]
-    for item in items:
-        if lines[-1] and (len(lines[-1]) + len(item) > 90 or " = " in item):
-            lines.append("")
-        lines[-1] += item + ", "
-    body = f"\n{indent}  ".join(line.rstrip() for line in lines).removesuffix(",")
-    return f"{name}(\n{indent}  {body}\n{indent})" if lines[1:] else f"{name}({body})"
+def _votes(model: Model, tally: Tally) -> list[dict[str, Any]]:
+    margin = {"margin": repr(tally.margin)} if tally.margin else {}
+    return [
+        pair.row()
+        | {"score": repr(pair.score), "tie_votes": str(pair.tie_votes).upper()}
+        | margin
+        | cut_column(model, pair.owner)
+        for pair in model.rule.listed_pairs()
+    ]
+
+
+def _weights(model: Model, tally: Tally) -> list[dict[str, Any]]:
+    genes = [("", ""), *((pair.gene_a, pair.gene_b) for pair in model.rule.listed_pairs())]
+    weights: list[Any] = [tally.intercepts, *tally.if_less]
+    return [
+        {"class": name, "gene_a": a, "gene_b": b, "weight": repr(weight)} | cut_column(model, name)
+        for (a, b), own in zip(genes, weights, strict=True)
+        for name, weight in zip(model.classes, own.tolist(), strict=True)
+        if weight or not a or not own.any()
+    ]
+
+
+def _check_reading_back(model: Model, text: str) -> None:
+    """An id or a class can be spelt so that a reader takes it for something else, as `#1` is."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_text(path := Path(folder, "table"), text)
+        try:
+            back = read_pair_table(path)
+        except InputError as error:
+            raise InputError(str(error).removeprefix(f"{path}: ")) from None
+    # Under local cuts, the order of many classes settles ties.
+    in_order = len(model.classes) > 2 and model.calibration and model.calibration.offsets
+    names = [[str(name) for name in own.classes] for own in (model, back)]
+    if _table(back) != text or (names[0] != names[1] if in_order else {*names[0]} != {*names[1]}):
+        raise InputError("its genes or classes would be read back otherwise")

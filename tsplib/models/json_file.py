@@ -1,7 +1,7 @@
 """The model file: versioned JSON that a person can read, checked in full when it is opened."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,11 @@ from pydantic_core import to_json
 
 from tsplib import __version__
 from tsplib.classifiers.registry import saved_rule_type
-from tsplib.errors import InputError
+from tsplib.errors import InputError, naming
 from tsplib.files import StrPath, write_text
 from tsplib.models.model import Model
 
-FORMAT, FORMAT_VERSION = "tsplib-model", 2
+FORMAT, FORMAT_VERSION = "tsplib-model", 3
 _MOST_BYTES = 1 << 30
 _SavedRule: Any = saved_rule_type()
 
@@ -39,10 +39,24 @@ def write_model(model: Model, path: StrPath) -> None:
 def model_text(model: Model) -> str:
     model.check()
     header = {"format": FORMAT, "format_version": FORMAT_VERSION, "tsplib_version": __version__}
-    content = _Content(**{name: getattr(model, name) for name in Model.__annotations__})
-    plain = _adapter().dump_python(content)
+    return _readable(header | plain_values(model)) + "\n"
+
+
+def plain_values(model: Model) -> dict[str, Any]:
+    """The model's fields as JSON holds them."""
+    plain = _adapter().dump_python(_Content(**vars(model)))
     text = to_json(plain, inf_nan_mode="strings", fallback=lambda value: np.asarray(value).tolist())
-    return _readable(header | json.loads(text)) + "\n"
+    return json.loads(text)
+
+
+def model_of(content: dict[str, Any]) -> Model:
+    """The model of such fields, checked in full."""
+    try:
+        model = Model(**vars(_adapter().validate_json(json.dumps(content))))
+        model.check()
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"the model is damaged: {_fault(error)}") from None
+    return model
 
 
 def read_model(path: StrPath) -> Model:
@@ -62,14 +76,13 @@ def read_model(path: StrPath) -> Model:
             f"{path}: this model is from a newer tsplib ({writer}, format version {version}); "
             f"tsplib {__version__} reads up to version {FORMAT_VERSION}, so upgrade it"
         )
-    try:
-        # Format 2 only adds fields, and their defaults are what a format 1 file means.
-        if version not in (1, FORMAT_VERSION):
-            raise ValueError(f"its format_version is {version!r}")
-        model = Model(**vars(_adapter().validate_json(json.dumps(content))))
-        model.check()
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}: the model is damaged: {_fault(error)}") from None
+    with naming(path):
+        # Each format only adds fields, and their defaults are what an earlier file means.
+        if version not in range(1, FORMAT_VERSION + 1):
+            raise InputError(f"the model is damaged: its format_version is {version!r}")
+        model = model_of(content)
+    if version < 3 and len(model.classes) == 2 and sorted(model.classes) != [*model.classes]:
+        return replace(model, positive=model.classes[1])  # only `positive` could put them so
     return model
 
 

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tsplib.classifiers.rule import require
+from tsplib.classifiers.rule import ROUNDING, require
 from tsplib.data.genes import Gene
 from tsplib.data.training import Samples, Training
+from tsplib.models.thresholds import THRESHOLDS, Thresholds
 from tsplib.parallel import pieces
 
 _SIDE = 24  # genes that are surely low, and as many that are surely high
 _SPREAD = 400  # genes, spread over the ids, from which they are chosen
 _LADDER = np.array([0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95])
-_MANY, _SOME, _FEWEST = 60, 20, 3  # orders
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Orders:
 
     @property
     def are_many(self) -> bool:
-        return int(self._stable.sum()) >= _MANY
+        return int(self._stable.sum()) >= THRESHOLDS.many_orders
 
     def listed(self) -> list[tuple[Gene, Gene]]:
         return [
@@ -42,11 +43,8 @@ class Orders:
         even = all(len(row) == len(self.high) and row.isascii() for row in self.stable)
         require(even and len(self.stable) == len(self.low), "uneven stable orders")
 
-    def kept(self, samples: Samples) -> tuple[np.ndarray, np.ndarray]:
-        """The share kept, and the number that could be compared.
-
-        A tie is half kept, and says a third as much: in a shallow sample most genes tie at zero.
-        """
+    def kept(self, samples: Samples, thresholds: Thresholds) -> tuple[np.ndarray, np.ndarray]:
+        """The share kept, and the number that could be compared. A tie is half kept."""
         low, high = samples.expression(self.low), samples.expression(self.high)
         compared = ((~np.isnan(low) @ self._stable.astype(float)) * ~np.isnan(high)).sum(axis=1)
         kept, broken = np.zeros((2, len(low)))
@@ -54,31 +52,34 @@ class Orders:
         for part in pieces(len(low), self._stable.size):
             a, b = low[part].T[lows], high[part].T[highs]
             kept[part], broken[part] = (x.sum(axis=0, dtype=np.int16) for x in (a < b, a > b))
-        weight = np.where(compared >= _FEWEST, (compared + 2 * (kept + broken)) / 3, np.nan)
-        return 0.5 + (kept - broken) / (2 * weight), compared
+        weight = kept + broken + thresholds.tie_weight * (compared - kept - broken)
+        weight[compared < thresholds.fewest_orders] = np.nan
+        return (0.5 + (kept - broken) / (2 * weight)).round(ROUNDING), compared
+
+
+class Resemblance(NamedTuple):
+    share: np.ndarray  # of the stable orders, that each sample keeps; NaN if it has too few
+    least: np.ndarray  # the share that it has to pass
+    is_sure: np.ndarray  # it was checked by many orders that hold across the whole profile
 
 
 def resemblance(
-    samples: Samples, overall: Orders | None, panel: Orders | None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each sample's share of stable orders, or NaN, and the share that it has to pass.
-
-    The orders among a panel's own genes are narrower, and travel less well. They serve a sample
-    that has no others, and only to tell whether it is reversed.
-    """
+    samples: Samples, overall: Orders | None, panel: Orders | None, thresholds: Thresholds
+) -> Resemblance:
+    """The orders among a panel's own genes travel less well, so they come second."""
     if overall is None:
-        return np.full((2, len(samples)), np.nan)  # type: ignore[return-value]
-    share, compared = overall.kept(samples)
-    least = np.where(compared >= _MANY, overall.least, _lenient(compared))
-    if panel and (compared < _MANY).any():
-        own, more = panel.kept(samples)
-        better = (compared < _MANY) & (more > compared)
-        share, least = np.where(better, own, share), np.where(better, _lenient(more), least)
-    return share, least
-
-
-def _lenient(compared: np.ndarray) -> np.ndarray:
-    return np.where(compared >= _SOME, 0.5, 0.3)
+        unknown = np.full(len(samples), np.nan)
+        return Resemblance(unknown, unknown, np.zeros(len(samples), bool))
+    share, compared = overall.kept(samples, thresholds)
+    is_sure = compared >= thresholds.many_orders
+    if panel and not is_sure.all():
+        own, more = panel.kept(samples, thresholds)
+        better = ~is_sure & (more > compared)
+        share, compared = np.where(better, own, share), np.where(better, more, compared)
+    lenient = np.where(
+        compared >= thresholds.some_orders, thresholds.unrelated, thresholds.reversed
+    )
+    return Resemblance(share, np.where(is_sure, overall.least, lenient), is_sure)
 
 
 def overall_orders(data: Training, rows: np.ndarray) -> Orders | None:
@@ -107,9 +108,13 @@ def stable_orders(data: Training, rows: np.ndarray, columns: np.ndarray) -> Orde
     # Strict where it can be, so that a rare class is no exception.
     stable = exceptions <= len(rows) // 50
     nearly = n_broken + (exceptions - n_broken) / 5 <= len(rows) / 10  # ties count for little
-    if 2 * stable.sum() < stable.size and nearly.sum() >= _MANY and len(data.genes) >= 20:
+    if (
+        2 * stable.sum() < stable.size
+        and nearly.sum() >= THRESHOLDS.many_orders
+        and len(data.genes) >= 20
+    ):
         stable = nearly
-    if stable.sum() < _FEWEST:
+    if stable.sum() < THRESHOLDS.fewest_orders:
         return None
     marks = (stable + np.uint8(ord("0"))).tobytes().decode()
     return Orders(

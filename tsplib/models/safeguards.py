@@ -1,6 +1,8 @@
-"""When a sample gets no call. Each is judged alone, against what training saw, by no label."""
+"""When a sample gets no call. It is judged against what training saw."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +10,20 @@ import numpy as np
 from tsplib.classifiers.rule import Rule, require
 from tsplib.classifiers.votes import compare_values, pair_values
 from tsplib.data.genes import Gene
-from tsplib.data.training import Samples, Training
-from tsplib.models.resemblance import Orders, resemblance, stable_orders
+from tsplib.data.training import Samples, Training, codes_or_zeros
+from tsplib.models.resemblance import Orders, Resemblance, resemblance, stable_orders
+from tsplib.models.thresholds import Thresholds
 
 FLAT = "all values are equal"
-REVERSED = "the order of its genes is reversed; Ct values need `scale: ct`"
+REVERSED = "the order of its genes is reversed; check the scale, ct or plain"
+DIRECTION = "nothing shows whether its values are Ct; state the scale, ct or plain"
 LOST = "the order of its genes is unlike that of the training samples"
 EMPTY = "most of its values are missing"
 TIES = "ties carry the vote"
 FEW = "too few pairs can vote: values or genes are missing"
+
+_HANDFUL = 20  # genes
+_NEARLY_ALL = 0.8  # of the samples
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class Safeguards:
     least_measured: float = 1.0  # share of the rule's genes, in any one sample
     may_be_flat: bool = False
     ties_are_low: bool = False  # as the zeros of counts are
+    detected: Sequence[Gene] = ()  # the rule's genes that at least half of each class has
 
     def genes(self) -> list[Gene]:
         return [g for own in (self.orders, self.panel_orders) if own for g in (*own.low, *own.high)]
@@ -57,10 +65,39 @@ def learn_safeguards(
         most_tied=float((first == second).mean(axis=1).max()) if first.size else 1.0,
         least_measured=float((own > -np.inf).mean(axis=1).min()) if own.size else 1.0,
         # One gene of a handful says nothing about whether the assay failed.
-        may_be_flat=(not first.size and len(data.genes) < 20)
+        may_be_flat=(not first.size and len(data.genes) < _HANDFUL)
         or bool(flat_samples(data.values)[rows].any()),
-        ties_are_low=bool(np.mean(at_bottom > at_top) > 0.8),
+        ties_are_low=bool(np.mean(at_bottom > at_top) > _NEARLY_ALL),
+        detected=detected_genes(rule, data, rows),
     )
+
+
+def detected_genes(rule: Rule, data: Training, rows: np.ndarray) -> list[Gene]:
+    """Those that are above their cohort's lowest value in at least half of each class."""
+    values = data.samples(rows).expression(rule.genes())
+    cohorts, seen = codes_or_zeros(data.cohorts, len(data))[rows], np.empty(values.shape, bool)
+    for cohort in np.unique(cohorts):
+        own = values[cohorts == cohort]
+        seen[cohorts == cohort] = own > np.fmin.reduce(own, axis=None, initial=np.inf)
+    strata = data.outcome.strata[rows]
+    shares = np.array([seen[strata == stratum].mean(axis=0) for stratum in np.unique(strata)])
+    return list(compress(rule.genes(), shares.min(axis=0) >= 0.5))
+
+
+def undetected_genes(rule: Rule, samples: Samples, thresholds: Thresholds) -> list[Gene]:
+    """Those at the lowest of all values in every one of many samples, as failed assays are.
+
+    That value may be "Undetermined", a count of zero, or the last cycle.
+    """
+    if len(samples) < thresholds.fewest_samples:
+        return []
+    values = samples.expression(rule.genes())
+    lowest = np.fmin.reduce(values, axis=None, initial=np.inf)
+    above = (values > lowest).any(axis=0)
+    if not above.any():  # then it is the samples that have failed, and not some assays
+        return []
+    enough = np.count_nonzero(values == lowest, axis=0) >= thresholds.fewest_samples
+    return list(compress(rule.genes(), enough & ~above))
 
 
 class Screening(NamedTuple):
@@ -72,33 +109,39 @@ class Screening(NamedTuple):
 def screen(
     rule: Rule,
     safeguards: Safeguards,
+    thresholds: Thresholds,
     samples: Samples,
     flat: np.ndarray,
-    resembling: tuple[np.ndarray, np.ndarray] | None = None,
+    doubtful_direction: bool = False,
+    resembling: Resemblance | None = None,
 ) -> Screening:
     """`resembling` is what `resemblance` gives, where that is known already."""
-    share, least = resembling or resemblance(samples, safeguards.orders, safeguards.panel_orders)
+    share, least, is_sure = resembling or resemblance(
+        samples, safeguards.orders, safeguards.panel_orders, thresholds
+    )
     pairs = rule.listed_pairs()
     first, second = pair_values(samples, pairs)
     own = np.hstack([first, second]) if pairs else samples.expression(rule.genes())
     voting = compare_values(first, second, pairs)[1].sum(axis=1)
     tied, there = (first == second).sum(axis=1), (~np.isnan(first) & ~np.isnan(second)).sum(axis=1)
-    few = 3 * voting < len(pairs)
-    all_tied = (tied == there) & (tied >= 3)
-    # A shallower laboratory passes the most that training saw, and is still like it.
-    unseen_ties = (tied > max(0.5, 1.25 * safeguards.most_tied) * there) & (tied > 0)
-    upside_down = share <= np.minimum(least, 0.3)
+    few = thresholds.one_in * voting < len(pairs)
+    all_tied = (tied == there) & (tied >= thresholds.fewest_ties)
+    most_tied = max(thresholds.most_tied, thresholds.more_tied * safeguards.most_tied)
+    few_by_ties = few & (thresholds.one_in * there >= len(pairs))
+    upside_down = share <= thresholds.reversed
     if safeguards.ties_are_low and np.isnan(share).any():
         at_top, at_bottom = _at_extremes(own)
-        upside_down |= np.isnan(share) & (at_top > np.maximum(3, 2 * at_bottom))
-    measured = (own > -np.inf).sum(axis=1)
+        most_at_top = np.maximum(thresholds.fewest_ties, thresholds.top_ties * at_bottom)
+        upside_down |= np.isnan(share) & (at_top > most_at_top)
+    least_measured = thresholds.least_measured * safeguards.least_measured
     causes = {
         FLAT: flat & (not safeguards.may_be_flat),
         REVERSED: upside_down,
-        TIES: all_tied | unseen_ties | (few & (3 * there >= len(pairs))),
+        DIRECTION: doubtful_direction & ~is_sure & (~np.isnan(own)).any(axis=1),
+        TIES: all_tied | (tied > most_tied * there) | few_by_ties,
         LOST: share <= least,
         FEW: few & (voting > 0),
-        EMPTY: (2 * measured < safeguards.least_measured * (~np.isnan(own)).sum(axis=1)),
+        EMPTY: (own > -np.inf).sum(axis=1) < least_measured * (~np.isnan(own)).sum(axis=1),
         "": np.ones(len(flat), bool),
     }
     return Screening(

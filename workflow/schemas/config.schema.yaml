@@ -214,7 +214,7 @@ $defs:
       layer: {description: An h5ad layer or R assay or workbook sheet., type: string}
       measure: {description: Which of a sample's measures to read., type: string}
       long: {description: A long table's sample and gene columns., $ref: "#/$defs/ids", minItems: 2, maxItems: 2}
-      scale: {description: ct reads -Ct., enum: [ct, Ct, CT]}
+      scale: {description: ct reads -Ct; plain states that higher means more., enum: [ct, Ct, CT, plain]}
       gene_map: {description: A table that links gene ids., type: string}
       samples_in: {description: The matrix's orientation; by default found., enum: [rows, columns]}
       url: {description: Where to get the matrix if `expression` is not set., type: string, pattern: "^https?://"}

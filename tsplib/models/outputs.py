@@ -1,0 +1,38 @@
+"""What `-o` may replace: never an input, and without --force only a file that tsplib wrote."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from tsplib.errors import InputError
+from tsplib.io.paths import files_of
+from tsplib.models.json_file import FORMAT
+from tsplib.models.r_file import template
+from tsplib.models.table_settings import CHECKS_START
+
+_START = 10_000  # bytes, within which each kind of file shows its origin
+
+
+def check_output(output: Path, inputs: Iterable[str | None], force: bool) -> None:
+    """An input may be a file, a glob or a folder."""
+    if not output.exists():
+        return
+    if output.is_dir():
+        raise InputError(f"{output} is a folder; name a file")
+    for path in files_of(filter(None, inputs)):
+        if os.path.exists(path) and output.samefile(path):
+            raise InputError(f"{output} is an input, and is left as it is; write to another file")
+    if not (force or _is_ours(output)):
+        raise InputError(
+            f"{output} was not written by tsplib, and is left as it is; --force replaces it"
+        )
+
+
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        start = stream.read(_START)
+    is_model = start.startswith(f'{{\n  "format": "{FORMAT}"'.encode())
+    is_r_file = start.startswith(template().partition("\n")[0].encode())
+    return is_model or is_r_file or f"\t{CHECKS_START}".encode() in start
