@@ -102,11 +102,7 @@ def test_python_a_saved_model_and_the_command_agree(seed, project, capsys):
         assert_same_calls(calls.loc[held_out["sample"]], held_out, ["prediction", "fold"])
     if analysis.summary["permutation_p_value"]:
         test = tsplib.permutation_test(estimator, X, study.y, 19, SEED, **study.design)
-        tests = analysis.permutations.set_index("test").p_value
-        assert test.p_value in (
-            analysis.summary["permutation_p_value"],
-            *tests.filter(like="within"),
-        )
+        assert test.p_value == analysis.summary["permutation_p_value"]
         assert test.confounder or analysis.verdict != "confounded" or "cohorts" in study.design
 
     expected = estimator.fit(X, study.y, **study.design).calls(study.for_an_estimator(study.new))

@@ -40,6 +40,22 @@ def depth_alone(rng):
     return study(rng.poisson(np.exp(patients(rng, 60) - 3) * depths[:, None]), y)
 
 
+def input_alone(rng):
+    """-Ct of 12 to 96 genes, with an eighth of the input in one class and 40 for no Ct."""
+    y, genes = coin(rng, 40), rng.choice([12, 24, 48, 96])
+    later = 3 * y + rng.normal(0, 0.5, 40)
+    ct = rng.uniform(24, 36, genes) + rng.normal(0, 0.7, (40, genes)) + later[:, None]
+    return study(-np.where(ct > 35, 40, ct), y)
+
+
+def partial_markers(rng):
+    """Twelve markers of 48 genes, each undetected in most normal samples."""
+    y = coin(rng, 40)
+    ct = rng.uniform(20, 32, 48) + rng.normal(size=(40, 48))
+    ct[:, :12][(y[:, None] == 0) & (rng.random((40, 12)) < 0.7)] = 40
+    return study(-ct, y)
+
+
 def batch_alone(rng):
     batch = coin(rng, 60)
     values = patients(rng, 60) + np.outer(batch, rng.normal(size=300))
@@ -75,10 +91,12 @@ NO_SIGNAL = {
     "noise": noise,
     **{f"{each} copies of each patient": partial(copies, each=each) for each in (2, 5, 8)},
     "labels that go only with depth": depth_alone,
+    "labels that go only with the input of a qPCR panel": input_alone,
     "labels that go only with a batch": batch_alone,
     "a test set with random labels": random_test_set,
 }
 CLEAR = {
     "6 against 6 replicates of uneven quality": uneven_replicates,
     "a qPCR panel with markers that are off in one class": qpcr_markers,
+    "a qPCR panel with many markers that are mostly off": partial_markers,
 }

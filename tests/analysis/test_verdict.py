@@ -42,12 +42,15 @@ def test_one_true_pair_is_found():
 
 def test_permutation_test_and_analyse_name_the_same_confounder():
     study = verdict_cases.batch_alone(np.random.default_rng(0))
-    summary = tsplib.analyse(**study, **QUICK, seed=3).summary
+    analysis = tsplib.analyse(**study, **QUICK, seed=3)
+    summary, final = analysis.summary, analysis.pairs.query("evaluation == 'final'")
     test = tsplib.permutation_test(
         tsplib.KTSPClassifier(), **study, n_permutations=99, random_state=3
     )
     assert (test.confounder, test.p_value) == (summary["confounder"], summary["p_value"])
     assert test.confounder == "the column 'batch'"
+    assert analysis.performance.p_value[0] == test.p_value == final.adjusted_p.min()
+    assert final.adjusted_p.tolist() == test.pairs.adjusted_p.tolist()
 
 
 def test_left_out_cohorts_are_set_against_a_baseline_of_the_same_kind():

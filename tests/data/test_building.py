@@ -82,3 +82,16 @@ def test_a_sheet_that_cohorts_share_ignores_only_rows_that_none_has(project):
     notes = load_cohort({"cohorts": cohorts, "samples": project.folder / "a.samples.tsv"}).notes
     (ignored,) = (note for note in notes if "Ignored" in note)
     assert "Ignored 1 row ('SIM41')" in ignored
+
+
+def test_barcodes_of_other_samples_make_no_groups():
+    X, y = tsplib.simulate_cohort(samples=40, genes=30)
+    sheet = pd.DataFrame({"normalised_to": [f"TCGA-AA-000{n % 4}-11A" for n in range(40)]})
+    assert tsplib.analyse(X, y, annotations=sheet, **SETTINGS).notes == []
+
+
+def test_groups_of_one_name_in_two_cohorts_are_a_caution():
+    X, y = tsplib.simulate_cohort(samples=40, genes=30)
+    turn = y.groupby(y).cumcount()
+    analysis = tsplib.analyse(X, y, y + (turn // 2).astype(str), turn % 2, permutations=0)
+    assert "20 group(s) have one name in several cohorts" in analysis.summary["cautions"][0]

@@ -18,7 +18,7 @@ def sets_of(X, y, cohorts=None):
 
 
 @pytest.mark.parametrize("gaps", [0, 0.05])
-@pytest.mark.parametrize("each", [2, 5, 12, 25])
+@pytest.mark.parametrize("each", [2, 5, 12, 25, 40])
 def test_each_patient_s_copies_are_one_set(each, gaps):
     rng = np.random.default_rng(each)
     values = patients(rng, 12).repeat(each, axis=0) + rng.normal(0, 0.3, (12 * each, 300))
@@ -91,3 +91,10 @@ def test_of_four_breast_cohorts_only_near_copies_are_twins(shared):
     for cohorts in (sheet.cohort, None):
         found = X.groupby(sets_of(X, sheet.label, cohorts)).filter(lambda own: len(own) > 1)
         assert (found.T.corr("spearman") > 0.98).all(axis=None)
+
+
+def test_a_tiny_test_set_of_rounded_training_samples_is_recognised():
+    X, y = tsplib.simulate_cohort(samples=40, genes=200)
+    again = y.groupby(y).head(2).index
+    with pytest.raises(tsplib.InputError, match="4 of 4 samples that are also training samples"):
+        tsplib.analyse(X, y, test_on={"b": (X.loc[again].round(), y)})

@@ -153,8 +153,10 @@ def test_an_intensity_of_zero_is_missing(save):
 def test_a_qpcr_export_averages_the_wells_that_gave_a_ct(save):
     matrix = read_matrix(save(QPCR), measure="Ct", scale="ct")
     assert (matrix.values.tolist(), matrix.scale) == ([[-21, -30], [-25, -np.inf]], "ct")
+    by_heading = read_matrix("m.txt", measure="Ct")
+    assert (by_heading.values.tolist(), by_heading.scale) == (matrix.values.tolist(), "ct")
     with pytest.raises(InputError, match=r"'Undetermined'.* set `scale: ct`"):
-        read_matrix("m.txt", measure="Ct")
+        read_matrix("m.txt", measure="Ct", scale="plain")
 
 
 def test_a_long_table_describes_its_samples_and_genes(save):

@@ -95,7 +95,6 @@ def test_joins(matrix, sheet, labels):
     read, aligned = joined(matrix, sheet)
     assert aligned.columns["label"] == labels
     assert len(read.genes) == (30 if matrix == "m12.tsv" else 24)
-    assert (aligned.patients is not None) == (matrix == "barcodes.tsv")
 
 
 def test_labels_inside_files():

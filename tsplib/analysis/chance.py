@@ -34,6 +34,18 @@ class Chance:
     def null(self) -> Null | None:
         return self.nulls[self.tested] if self.tested else None
 
+    @property
+    def p_value(self) -> float | None:
+        """The one that has survived, or has not survived, every confounder."""
+        significance = self.significance()
+        return significance.p_value if significance else None
+
+    @property
+    def least_adjusted_p(self) -> float:
+        """No pair is more significant than a result that a confounder explains."""
+        significance = self.significance()
+        return significance.p_value if significance and significance.confounder else 0.0
+
     def significance(self) -> Significance | None:
         within = {name: null.p_value for name, null in self.within.items()}
         return decide(self.null.p_value, within) if self.null else None

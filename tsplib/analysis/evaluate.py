@@ -82,7 +82,10 @@ class Evaluation:
             left_out = self.folds["cohort"].names if "cohort" in self.folds else ()
             origins = dict.fromkeys(np.asarray(self.material.cohort.origins).tolist())
             if needed := [name for name in origins if name not in left_out]:
-                yield f"Did not leave out {listing(needed)}: the rest cannot train alone."
+                yield (
+                    f"Did not leave out {listing(needed)}: less the patients and twins that they "
+                    "share with it, the other cohorts cannot train a rule."
+                )
         for name in (name for name, fitted in self.fitted.items() if not fitted):
             cause = f"{name} is for two classes, but there are {listing(data.classes, 12)}"
             if not self.classifiers[name]["optional"]:

@@ -17,6 +17,7 @@ from tsplib.models.direction import ReadAs
 from tsplib.models.model import Model
 
 _MOST_COMPARED = 3000  # genes; the search for twins takes no more than these
+_FEWEST_FOR_A_MEDIAN = 5  # of a class; a smaller test set is also set against training's medians
 
 
 @dataclass(frozen=True)
@@ -111,5 +112,11 @@ def _twins_of_training(training: Cohort, other: Cohort) -> np.ndarray:
     labels = None
     if training.outcome.has_classes:
         labels = np.append(training.outcome.as_classes().labels, other.outcome.as_classes().labels)
-    twins = twin_sets(values, np.arange(len(shared)), labels, cohorts)
-    return np.isin(twins[len(ours) :], twins[: len(ours)])
+
+    def found(cohorts: np.ndarray | None) -> np.ndarray:
+        twins = twin_sets(values, np.arange(len(shared)), labels, cohorts)
+        return np.isin(twins[len(ours) :], twins[: len(ours)])
+
+    if np.unique(other.outcome.strata, return_counts=True)[1].min() >= _FEWEST_FOR_A_MEDIAN:
+        return found(cohorts)
+    return found(cohorts) | found(None)

@@ -98,7 +98,7 @@ def _leave_cohorts_out(cohort: Cohort, data: Training) -> Folds:
     able = np.all([contrasts(data, target, train).possible() for target in data.targets()], axis=0)
     if not able.any():
         raise NoCohortToLeaveError(
-            "no cohort can be left out: without it and its groups, no other holds every class"
+            "no cohort can be left out: without it, its groups and its twins, no other holds every class"
         )
     return Folds(
         cohort.origins[test.argmax(axis=1)][able].tolist(),
@@ -151,7 +151,11 @@ def given_folds(cohort: Cohort, data: Training, folds: Folds, what: str) -> Fold
     for train, test in zip(folds.train, folds.test, strict=True) if data.groups is not None else ():
         if groups is not None and np.isin(groups[test], groups[train]).any():
             raise InputError(f"{what} puts a group on both sides, which would leak its label")
-        train &= ~np.isin(data.groups, np.compress(test, data.groups))  # type: ignore[arg-type]
+        units = np.asarray(data.groups)
+        twins = train & np.isin(units, units[test])
+        if (twins == train).all():
+            raise InputError(f"{what}: every training sample is also a test sample, or its twin")
+        train &= ~twins
     one_by_one = bool(folds.train.sum(axis=1).min() == len(data) - 1)
     return checked(data, replace(folds, one_by_one=one_by_one), what)
 

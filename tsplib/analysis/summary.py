@@ -38,7 +38,7 @@ def summary_of(results: Results) -> dict[str, Any]:
         "classifier": lead.name,
         "rule": lead.model.rule.sentences(results.gene_name, results.call_names),
         **shown,
-        "permutation_p_value": lead.chance.null and lead.chance.null.p_value,
+        "permutation_p_value": lead.chance.p_value,
         "other_evaluations": others,
         "performance": list(_performance(results, verdict.evaluated, shown, beside)),
         "chance": list(_chance(results, [shown, *others], verdict)),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from tsplib.analysis.chance import Chance
 from tsplib.analysis.null import Null
 from tsplib.analysis.performance import Row
 from tsplib.analysis.results import Evaluated, Finding, Results
@@ -29,11 +30,9 @@ def _positive(results: Results) -> Row:
 def performance(results: Results) -> list[Row]:
     rows = []
     for key, finding, whole in _each(results):
-        null, delta = (
-            finding.chance.null,
-            finding.chance.nulls.get("delta", finding.chance.nulls.get("pair")),
-        )
-        tests = {"p_value": null and null.p_value, "tested": finding.chance.tested}
+        chance = finding.chance
+        delta = chance.nulls.get("delta", chance.nulls.get("pair"))
+        tests: Row = {"p_value": chance.p_value, "tested": chance.tested}
         tests["best_delta_p_value"] = delta and delta.p_value
         for e in (*whole.parts, whole):
             measures = dict(e.measures)
@@ -60,13 +59,15 @@ def predictions(results: Results) -> list[Row]:
     return rows
 
 
-def final_pairs(rule: Rule, null: Null | None, deltas: Mapping[Any, Sequence[float]]) -> list[Row]:
-    judged = rule.judged_pairs()
+def final_pairs(
+    rule: Rule, null: Null | None, chance: Chance, deltas: Mapping[Any, Sequence[float]]
+) -> list[Row]:
+    judged, least = rule.judged_pairs(), chance.least_adjusted_p
     return [
         pair.row()
         | {
             "rank": rank,
-            "adjusted_p": null.adjusted_p(pair) if null and rank <= judged else None,
+            "adjusted_p": max(least, null.adjusted_p(pair)) if null and rank <= judged else None,
         }
         | {f"delta_{cohort}": own[rank - 1] for cohort, own in deltas.items()}
         for rank, pair in enumerate(rule.listed_pairs(), 1)
@@ -83,7 +84,9 @@ def pairs(results: Results) -> list[Row]:
     final = [
         {"classifier": finding.name, "evaluation": "final", "fold": "all"} | row
         for finding in results.findings
-        for row in final_pairs(finding.model.rule, finding.pair_null, finding.cohort_deltas)
+        for row in final_pairs(
+            finding.model.rule, finding.pair_null, finding.chance, finding.cohort_deltas
+        )
     ]
     return final + held_out
 

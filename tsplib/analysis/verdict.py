@@ -96,9 +96,10 @@ def judge(results: Results) -> Verdict:
         return Verdict("weak", "Yes. The evidence is weak.", shown, p_value)
     if len(shown.absent_classes) and not (own or failed):
         return Verdict("untested", "It cannot be told: the test samples lack a class.", shown)
+    p_value = decide(p_value, within).p_value
     if doubt := _doubt(shown, sets, bool(failed)):
         return Verdict("mixed", f"The evidence is mixed: {doubt}.", shown, p_value)
-    if (p_value := decide(p_value, within).p_value) > _STRONG:
+    if p_value > _STRONG:
         return Verdict("moderate", "Probably not. The evidence is moderate.", shown, p_value)
     return Verdict("strong", "Very unlikely. The evidence is strong.", shown, p_value)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 _BARCODE = re.compile(r"(?i)(TCGA[-._][a-z\d]{2}[-._][a-z\d]{4})(?![a-z\d])")
+_PATIENT_HEADING = re.compile(r"(?i)patient|case|participant|subject|donor|barcode|sample.?id")
 _LENGTHS = (28, 25, 20, 16, 15, 12)  # from the aliquot down to the patient
 
 
@@ -13,16 +14,26 @@ def has_barcodes(cells: Sequence[Any]) -> bool:
     return "tcga" in text.lower() and _BARCODE.search(text) is not None
 
 
-def patients_of(samples: Sequence[Any], sheet: Mapping[Any, Any]) -> list[str | None]:
-    """Each sample's patient, or None where it has no barcode.
+def patients_of(samples: Sequence[Any], sheet: Mapping[Any, Any]) -> tuple[list[str | None], str]:
+    """Each sample's patient, or None where it has no barcode; and where they were found.
 
-    A barcode counts wherever it stands: in the sample's id or else in the sheet. Of several
-    columns, the one that names the most patients comes first.
+    A barcode counts in the sample's id, or else in a column of the sheet that speaks of the sample
+    itself. Of several columns, the one that names the most patients comes first.
     """
-    columns = [_patients(sheet[name]) for name in sorted(sheet, key=str)]
-    columns.sort(key=lambda patients: -len(set(patients) - {None}))
-    found = zip(_patients(samples), *columns, strict=True)
-    return [next(filter(None, own), None) for own in found]
+    names = [name for name in sorted(sheet, key=str) if _is_of_the_sample(str(name), sheet[name])]
+    columns = [(f"the column {name!r}", _patients(sheet[name])) for name in names]
+    columns.sort(key=lambda column: -len(set(column[1]) - {None}))
+    columns.insert(0, ("the sample ids", _patients(samples)))
+    found = zip(*(patients for _, patients in columns), strict=True)
+    source = next((place for place, patients in columns if any(patients)), "")
+    return [next(filter(None, own), None) for own in found], source
+
+
+def _is_of_the_sample(heading: str, cells: Sequence[Any]) -> bool:
+    """A few barcodes under another heading, such as `normalised_to`, are those of other samples."""
+    if not has_barcodes(cells):
+        return False
+    return bool(_PATIENT_HEADING.search(heading)) or 2 * len(set(cells)) > len(cells)
 
 
 def _patients(cells: Sequence[Any]) -> list[str | None]:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tsplib.data import gaps, labels
+from tsplib.data.barcodes import patients_of
 from tsplib.data.cells import counted
 from tsplib.data.cohort import Cohort
 from tsplib.data.compatibility import fit_to_combine
@@ -79,13 +80,13 @@ def _finished(cohort: Cohort, settings: Settings) -> Cohort:
 
 
 def _grouped_by_barcode(cohort: Cohort) -> Cohort:
-    patients = cohort.tcga_patients()
+    patients, source = patients_of(cohort.samples.tolist(), cohort.sheet)
     known = [patient for patient in patients if patient]
     if len(set(known)) == len(known):
         return cohort
     groups = [patient or sample for patient, sample in zip(patients, cohort.samples, strict=True)]
-    notes = [*cohort.notes, "Took each TCGA patient's samples as a group."]
-    return replace(cohort, groups=np.array(groups, object), notes=notes)
+    note = f"Took each TCGA patient's samples as a group, by {source}; `group` can name another."
+    return replace(cohort, groups=np.array(groups, object), notes=[*cohort.notes, note])
 
 
 def _with_outcome(
@@ -204,7 +205,10 @@ def _read_names(
         cells = labels.extract(cells, settings.get(f"{key}_pattern"), f"{key}_pattern")
         # Guessing that such a sample stands alone could put one patient on both sides of a fold.
         if lacking := [sample for sample, cell in zip(samples, cells, strict=True) if not cell]:
-            raise InputError(f"column {settings[key]!r} gives no {key} for {listing(lacking)}")
+            raise InputError(
+                f"column {settings[key]!r} gives no {key} for {listing(lacking)}; an empty cell, "
+                "or one such as 'NA', is missing"
+            )
     cells, spelling_notes = labels.merge_spellings(cells)
     notes += [f"{sheet.path}: {note}" for note in spelling_notes]
     return np.array(cells, object)

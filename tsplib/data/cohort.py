@@ -102,7 +102,7 @@ class Cohort:
         return self.values
 
     def tcga_patients(self) -> list[str | None]:
-        return patients_of(self.samples.tolist(), self.sheet)
+        return patients_of(self.samples.tolist(), self.sheet)[0]
 
     def with_twins(self) -> Self:
         labels = self.outcome.labels if isinstance(self.outcome, Classes) else None

@@ -82,8 +82,15 @@ def _with_local_groups(cohort: Cohort) -> Cohort:
     ):
         seen.setdefault(group, {}).setdefault(origin, set()).add(kind)
     agree = [bool(set.intersection(*own.values())) for own in seen.values() if len(own) > 1]
-    if not agree or np.mean(agree) > 0.8:
+    if not agree:
         return cohort
+    if np.mean(agree) > 0.8:
+        caution = (
+            f"{len(agree):,} group(s) have one name in several cohorts, and each counts as one "
+            "patient, who trains no rule that is tested on them. If they are other patients under "
+            "the same names, give the groups of each cohort a prefix."
+        )
+        return replace(cohort, cautions=[*cohort.cautions, caution])
     local = [
         f"{as_text(o)}:{as_text(g)}" for o, g in zip(cohort.origins, cohort.groups, strict=True)
     ]

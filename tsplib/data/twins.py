@@ -17,13 +17,14 @@ from tsplib.parallel import parallel_map, pieces, without_blas_threads
 
 # With fewer genes there are too few orders to go by, so the values themselves are compared.
 _FEWEST_FOR_RANKS, _FEWEST_GENES = 20, 5
-_MANY_GENES = 60  # with fewer, chance brings samples close, and even gives them the same order
+_MANY_GENES = 60  # with fewer, chance can give two samples the same order
 
 # The ratios of distances that count as a jump. By chance, the m-th distance is under r times the
 # next about as seldom as the first is under r**m times the second, so a few copies need less of a
-# jump than a pair does. A larger set could be a subtype, and needs the full jump.
+# jump than a pair does. A larger set could be a subtype, and needs more of one.
 _JUMP, _JUMP_OF_VALUES, _LEAST_JUMP = 0.5, 0.02, 0.8
-_FEW_COPIES, _MOST_COPIES = 12, 30
+_FEW_COPIES, _MANY_COPIES, _MOST_COPIES = 12, 30, 100
+_TRUSTED_GENES = 30  # with fewer, chance brings samples close, and the ratios shrink in proportion
 # A cohort in which this share of the samples have twins is one of repeats. Its other samples are
 # likely to have twins too, so the least jump is enough there.
 _MANY_TWINS = 0.25
@@ -57,14 +58,20 @@ def twin_sets(
     largest_set = min(_MOST_COPIES, max(2, count // 4))
     neighbours = _Neighbours(_residuals(profiles, cells, cohorts), cells, cohorts, largest_set)
     same = _exact_repeats(profiles if n_genes >= _MANY_GENES else block, labels)
-    usual, lenient = _jumps(largest_set, n_genes)
-    links = np.hstack([same, neighbours.links(usual)])
+    strict, usual, lenient = _jumps(largest_set, n_genes)
+    classes = codes_or_zeros(labels, count)
+
+    def within_classes(links: np.ndarray) -> np.ndarray:
+        """A false link between two classes would make the test against chance too liberal."""
+        return links[:, classes[links[0]] == classes[links[1]]]
+
+    links = np.hstack([same, neighbours.links(strict), within_classes(neighbours.links(usual))])
     codes = connected(count, *links)
     has_twin = np.bincount(codes)[codes] > 1
     rich = np.bincount(cohorts, has_twin) >= _MANY_TWINS * np.bincount(cohorts)
     if not rich.any():
         return codes
-    more = neighbours.links(lenient)
+    more = within_classes(neighbours.links(lenient))
     return connected(count, *np.hstack([links, more[:, rich[cohorts[more]].any(axis=0)]]))
 
 
@@ -80,14 +87,16 @@ def connected(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return codes
 
 
-def _jumps(largest_set: int, n_genes: int) -> tuple[np.ndarray, np.ndarray]:
-    """The usual and the lenient ratios that count as a jump, after 1, 2, ... candidates."""
-    others, trust = np.arange(1, largest_set), min(1, n_genes / _MANY_GENES)
-    of_a_pair = _JUMP * trust if n_genes >= _FEWEST_FOR_RANKS else _JUMP_OF_VALUES
+def _jumps(largest_set: int, n_genes: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The ratios that count as a jump after 1, 2, ... candidates: strict, usual and lenient."""
+    others, trust = np.arange(1, largest_set), min(1, n_genes / _TRUSTED_GENES)
+    of_a_pair = _JUMP * min(1, n_genes / _MANY_GENES)
+    if n_genes < _FEWEST_FOR_RANKS:
+        of_a_pair = _JUMP_OF_VALUES
+    strict = np.where(others < _MANY_COPIES, of_a_pair, of_a_pair**2)
     of_a_few = np.minimum(of_a_pair ** (1 / others), _LEAST_JUMP * trust)
-    return np.where(others < _FEW_COPIES, of_a_few, of_a_pair), np.full(
-        len(others), _LEAST_JUMP * trust
-    )
+    usual = np.where(others < _FEW_COPIES, of_a_few, strict)
+    return strict, usual, np.where(others < _MANY_COPIES, _LEAST_JUMP * trust, strict)
 
 
 def _continuous_genes(block: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from pandas.api.types import infer_dtype
 from sklearn.utils import assert_all_finite, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from tsplib.errors import InputError, listing
+from tsplib.errors import InputError, listing, log
 from tsplib.estimators.inputs import as_frame, is_positions
 
 
@@ -16,6 +16,7 @@ def complete_outcome(y: Any, index: pd.Index) -> Any:
     """y as a fit takes it: every sample needs a label, though not a survival time."""
     if y is None:
         raise InputError("the classifier requires y to be passed, but the target y is None")
+    _note_another_order(y, index)
     if columns := survival_columns(y):
         for cells in columns.values():
             # A sheet may lack some samples. One of X's length that lacks some is out of step.
@@ -28,6 +29,17 @@ def complete_outcome(y: Any, index: pd.Index) -> Any:
         assert_all_finite(labels, input_name="y")
         check_classification_targets(labels)
     return labels
+
+
+def _note_another_order(y: Any, index: pd.Index) -> None:
+    """A shuffle within groups can keep each fold's ids, and so looks like any other order."""
+    if not isinstance(y, pd.Series | pd.DataFrame) or len(y) != len(index):
+        return
+    if _is_joined_by_id(y.index.to_series(), index) and index.isin(y.index).all():
+        log.warning(
+            "y is in another order than X, and was joined to it by id. That undoes a shuffle by "
+            "`permutation_test_score`, which needs y.to_numpy()."
+        )
 
 
 def read_weights(given: Any, index: pd.Index) -> np.ndarray:

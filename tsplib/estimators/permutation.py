@@ -123,11 +123,11 @@ def permutation_test(
         chance = chance_of_search(search, {key: test.run(data) for key, test in tests.items()})
         (rule,) = method.fit(data, data.everyone())
         pair_null = chance.nulls["pair"] if method.scores_as_tested(data) else None
-        pairs = pd.DataFrame(final_pairs(rule, pair_null, {})).drop(columns="rank", errors="ignore")
+        pairs = pd.DataFrame(final_pairs(rule, pair_null, chance, {})).drop(
+            columns="rank", errors="ignore"
+        )
     null, significance = chance.null, chance.significance()
     assert null
     assert significance
     p_value, confounder = significance
-    if confounder and pairs is not None and len(pairs):
-        pairs["adjusted_p"] = pairs.adjusted_p.astype(float).clip(lower=p_value)
     return PermutationResult(null.statistic, null.observed, null.scores, p_value, pairs, confounder)
