@@ -54,11 +54,18 @@ def _calibration(trials, rng):
     return np.mean([calibrated(*trial, rng) for trial in large for _ in range(10)], axis=0)
 
 
+def shuffled(X, rng):
+    return pd.DataFrame(rng.permuted(X.to_numpy(), axis=1), X.index, X.columns)
+
+
+def panel_of(X, model):
+    return X[list(dict.fromkeys(np.ravel(model.pairs_[["gene_a", "gene_b"]])))]
+
+
 def refusals(X, model, rng):
-    panel = X[list(dict.fromkeys(np.ravel(model.pairs_[["gene_a", "gene_b"]])))]
-    shuffled = pd.DataFrame(rng.permuted(X.to_numpy(), axis=1), X.index, X.columns)
+    panel = panel_of(X, model)
     tied = X.assign(**dict.fromkeys(panel, X.min().min()))
-    cases = X, panel, -X, -panel, shuffled, panel.iloc[:, :2], tied
+    cases = X, panel, -X, -panel, shuffled(X, rng), panel.iloc[:, :2], tied
     return [model.calls(case).prediction.isna().mean() for case in cases]
 
 
@@ -74,11 +81,13 @@ def main():
         trials = list(left_out(X, sheet.label, sheet.cohort))
         errors[name] = np.mean([error(*trial) for trial in trials])
         refused[name] = np.mean([refusals(X, model, rng) for X, _, model in trials], axis=0)
+        scrambled = [m.calls(shuffled(panel_of(X, m), rng)).prediction.isna() for X, _, m in trials]
+        refused[name] = [*refused[name], np.mean([own.mean() for own in scrambled])]
         singly = one_to_another(X, sheet.label, sheet.cohort)
         local[name] = [*_calibration(trials, rng), *_calibration(singly, rng)]
     _print("balanced error", peers.iloc[:, 1:].assign(tsplib=pd.Series(errors)))
     cases = ["real", "panel only", "reversed", "panel reversed", "shuffled", "one pair", "all tied"]
-    _print("no call", pd.DataFrame(refused, cases).T)
+    _print("no call", pd.DataFrame(refused, [*cases, "panel shuffled"]).T)
     stages = ["trained on the others", "calibrated", "trained on one other", "calibrated"]
     _print("error, 5 + 5 local samples", pd.DataFrame(local, stages).T)
 

@@ -36,6 +36,7 @@ METHODS = {
 LABELS = [("case", "control", "other"), ("=a", "é b", "<c>"), ("0", "1", "2")]
 ODD_GENES = ["{}-Mar", "β${}$", "a b{}", "@G{}", "<i>{}</i>", "00{}"]
 SEED = 5
+NEW = 18  # samples that are not trained on
 
 
 @dataclass
@@ -48,6 +49,7 @@ class Draw:
     dataset: dict  # its config entry, less the files
     method: str
     options: dict
+    targets: dict  # of `calibrate`
 
     def estimator(self):
         kind, options = CLASSIFIERS[self.method][0], dict(self.options)
@@ -70,9 +72,9 @@ def draw(seed):
     outcome = one_of("two classes", "two classes", "three classes", "survival")
     kind = one_of("logs", "rounded", "counts", "ct")
     count, each = one_of(24, 30, 42), one_of(1, 1, 2)
-    codes = np.arange(count + 6) % (3 if outcome == "three classes" else 2)
+    codes = np.arange(count + NEW) % (3 if outcome == "three classes" else 2)
     values = _values(rng, codes, one_of(8, 30, 90), kind, effect=one_of(0, 1, 3))
-    values = values.loc[[*np.arange(count).repeat(each), *range(count, count + 6)]]
+    values = values.loc[[*np.arange(count).repeat(each), *range(count, count + NEW)]]
     patient = values.index.to_numpy()
     if one_of(False, True):  # a patient's samples are then not the same to the digit
         values += rng.integers(0, 2, values.shape) * (1 if kind == "counts" else 0.25)
@@ -113,8 +115,14 @@ def draw(seed):
         dataset["clinical"] = ["age"]
     elif method not in ("threshold", "margin") and one_of(False, False, True):
         options["top_genes"] = 6
-    training = values[:-6].sample(frac=1, random_state=rng)
-    return Draw(training, _broken(rng, values[-6:]), sheet, dataset, method, options)
+    targets = {}
+    if outcome == "two classes":
+        shares = one_of(
+            {}, {"sensitivity": 0.6}, {"specificity": 0.7}, {"sensitivity": 0.9, "specificity": 0.9}
+        )
+        targets = shares | {"positive": one_of(*labels.unique())}
+    training = values[:-NEW].sample(frac=1, random_state=rng)
+    return Draw(training, _broken(rng, values[-NEW:]), sheet, dataset, method, options, targets)
 
 
 def _values(rng, codes, genes, kind, effect):
@@ -128,8 +136,10 @@ def _values(rng, codes, genes, kind, effect):
 
 
 def _broken(rng, new):
-    """The first two stay as they are; the others are reversed, flat, scrambled and half empty."""
+    """Four are reversed, flat, scrambled and half empty. Sometimes an assay fails in all."""
     new = new.copy()
+    if rng.random() < 0.3:
+        new.iloc[:, rng.integers(6)] = rng.choice([0, 45])
     new.iloc[2] = 50 - new.iloc[2]
     new.iloc[3] = 7
     new.iloc[4] = rng.permutation(new.iloc[4].to_numpy())

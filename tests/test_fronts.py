@@ -4,12 +4,14 @@ TSPLIB_TEST_TIMES multiplies the number of draws.
 """
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from draws import SEED, draw
 from project import TIMES, Project
+from r import called_in_r
 
 import tsplib
 from tsplib.cli import main
@@ -88,7 +90,7 @@ def assert_same_calls(found, expected, columns=("prediction", "reason")):
 
 
 @pytest.mark.parametrize("seed", range(16 * TIMES))
-def test_python_a_saved_model_and_the_command_agree(seed, project, capsys):
+def test_python_the_command_and_every_route_of_a_model_agree(seed, project, capsys):
     study = Study(seed, project)
     X, estimator = study.for_an_estimator(study.X), study.drawn.estimator()
     analysis = study.analyse()
@@ -112,6 +114,49 @@ def test_python_a_saved_model_and_the_command_agree(seed, project, capsys):
     tsplib.save_model(estimator, project.folder / "fitted.json")
     loaded = tsplib.load_model(project.folder / "fitted.json")
     assert_same_calls(loaded.calls(study.for_an_estimator(study.new)), expected)
+
+    model = folder / "models/drawn.json"
+    assert_every_route_agrees(study, model, capsys)
+    if local := calibrated(study, model):
+        assert_every_route_agrees(study, local, capsys)
+
+
+def calibrated(study, model):
+    """The command's calibrated model, which must be Python's; None if both refuse."""
+    targets, output = study.drawn.targets, model.with_name("local.json")
+    flags = [f"--{name}={value}" for name, value in targets.items()]
+    files = model, study.new_file, study.sheet_file
+    command = ["calibrate", *map(str, files), "--samples-in=columns", *flags, "-o", str(output)]
+    y = None if "time" in study.drawn.dataset else study.y
+    try:
+        local = tsplib.calibrate(tsplib.load_model(model), study.new, y, **targets)
+    except tsplib.InputError as error:
+        with pytest.raises(SystemExit, match=re.escape(str(error)[:25])):
+            main(command)
+        return None
+    main(command)
+    assert tsplib.load_model(output).model_ == local.model_
+    return output
+
+
+def assert_every_route_agrees(study, path, capsys):
+    model = tsplib.load_model(path)
+    expected = model.calls(study.new)
+    named = ["prediction", "reason", *expected.filter(["probability_of"])]
+    assert_same_calls(study.command(path, capsys), expected, named)
+    if study.drawn.method not in ("ktsp", "tsp", "survival"):
+        return
+    in_r = called_in_r(model, study.drawn.new, path.parent)
+    assert_same_calls(in_r, expected, named)
+    np.testing.assert_allclose(in_r.probability, expected.get("probability", np.nan), atol=1e-9)
+    table, imported = path.with_suffix(".tsv"), path.with_suffix(".imported")
+    if len({*model.pairs_.if_less, *model.pairs_.otherwise}) < len(model.classes_):
+        with pytest.raises(SystemExit, match="a table cannot hold"):
+            main(["export", str(path), "-o", str(table)])
+        return
+    main(["export", str(path), "-o", str(table)])
+    main(["import", str(table), "-o", str(imported)])
+    assert_same_calls(study.command(imported, capsys), expected)
 
 
 @pytest.mark.parametrize("run", range(TIMES))

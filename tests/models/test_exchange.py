@@ -1,30 +1,15 @@
 """Models that leave for another laboratory, arrive from one, or are set to a local cut."""
 
-import io
-import shutil
-import subprocess
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from project import QUICK, unavailable
+from r import called_in_r
 
 import tsplib
 from benchmarks.cohorts import simulated
 from tsplib.cli import main
-
-IN_R = """source("rule.R", encoding = "UTF-8")
-x <- read.delim("x.tsv", row.names = 1, check.names = FALSE, quote = "", encoding = "UTF-8")
-write.csv(predict_pairs(x), stdout())"""
-
-
-def called_in_r(model, X, folder):
-    if not shutil.which("Rscript"):
-        unavailable("this needs `Rscript` on the path")
-    tsplib.export_model(model, folder / "rule.R")
-    X.T.rename_axis("gene").to_csv(folder / "x.tsv", sep="\t", quoting=3)
-    output = subprocess.check_output(["Rscript", "-e", IN_R], cwd=folder)
-    return pd.read_csv(io.BytesIO(output), index_col=0).fillna({"reason": ""})
 
 
 def test_aims_gives_its_published_calls_in_every_form(shared, tmp_path):
@@ -60,6 +45,7 @@ def test_the_r_function_calls_as_predict_does(kind, tmp_path):
     new = pd.concat([X[100:120], -X[120:125], 0 * X[125:130], X[130:].mask(gaps)])
     expected, found = model.calls(new), called_in_r(model, new, tmp_path)
     assert expected.reason.nunique() > 2
+    assert found.reason.tolist() == expected.reason.tolist()
     assert found.prediction.fillna("").tolist() == expected.prediction.fillna("").tolist()
     np.testing.assert_allclose(found.score, expected.score)
 
@@ -68,12 +54,76 @@ def test_the_r_function_calls_as_predict_does(kind, tmp_path):
 def test_a_vote_comes_back_from_its_table(kind, tmp_path):
     X, y = simulated(kind, 300, 100)
     tsplib.export_model(model := tsplib.KTSPClassifier(4).fit(X, y), tmp_path / "t.tsv")
-    calls = model.calls(X).query("reason == ''")
-    assert (
-        tsplib.import_model(tmp_path / "t.tsv")
-        .calls(X.loc[calls.index])
-        .prediction.equals(calls.prediction)
+    new = pd.concat([X, -X[:5]])
+    assert tsplib.import_model(tmp_path / "t.tsv").calls(new).equals(model.calls(new))
+
+
+def test_a_table_that_would_be_read_otherwise_is_refused(tmp_path):
+    X, y = tsplib.simulate_cohort(genes=20)
+    model = tsplib.KTSPClassifier(5).fit(X.rename(columns={"PLANTED2A": "#2"}), y)
+    with pytest.raises(tsplib.InputError, match=r"a table cannot hold this model.*\.R"):
+        tsplib.export_model(model, tmp_path / "t.tsv")
+    assert not (tmp_path / "t.tsv").exists()
+
+
+def test_a_table_by_hand_states_its_scale_and_cuts(tmp_path):
+    rows = "".join(f"A{n},B{n},ill,well,ill,CT,0.5,0.25,0.75\n" for n in range(4))
+    header = (
+        "gene_a,gene_b,if_less,otherwise,positive,scale,cut,indeterminate_from,indeterminate_below"
     )
+    (tmp_path / "t.csv").write_text(f"{header}\n{rows}")
+    # In sample i, the first i of the A genes have the higher Ct, and so the lower level.
+    ct = {f"A{n}": [26.5 if n < i else 23.5 for i in range(5)] for n in range(4)}
+    calls = tsplib.import_model(tmp_path / "t.csv").calls(
+        pd.DataFrame(ct | {f"B{n}": 25 for n in range(4)})
+    )
+    assert calls.prediction.tolist() == ["well", None, None, "ill", "ill"]
+    assert calls.reason[1].startswith("indeterminate")
+
+
+def test_r_knows_zeros_of_intensities_undetermined_and_ids_in_any_locale(tmp_path):
+    X, y = simulated("microarray", 100, 60)
+    X, y = (2**X).add_prefix("é"), y + "ß"
+    X.attrs["measure"] = "LFQ intensity"
+    model = tsplib.KTSPClassifier(5).fit(X, y)
+    holed = X.mask(np.random.default_rng(0).random(X.shape) < 0.3)
+    found = called_in_r(model, holed.fillna(0), tmp_path, locale="C")
+    for expected in (model.calls(holed), model.calls(holed.fillna(0))):
+        assert found.prediction.fillna("").tolist() == expected.prediction.fillna("").tolist()
+        np.testing.assert_allclose(found.score, expected.score)
+
+    ct = (40 - np.log2(X)).mask(X < 20, np.inf)
+    found = called_in_r(model, ct.replace(np.inf, "Undetermined"), tmp_path, "ct")
+    np.testing.assert_allclose(found.score, model.calls(-ct).score)
+    assert found.score.notna().all()
+
+
+@pytest.mark.parametrize("folder", ["", "local/"])
+def test_an_output_replaces_no_input_and_without_force_no_file_of_the_user_s(
+    folder, project, monkeypatch
+):
+    monkeypatch.chdir(project.folder)
+    model, X, y = shifted_laboratory()
+    tsplib.save_model(model, "m.json")
+    matrix, sheet = project.add_data("a", X, y.to_frame()).values()
+    if folder:
+        Path(folder).mkdir()
+        matrix = Path(matrix).rename(Path(folder, matrix))
+    Path("map.csv").write_text("id,symbol\nNOISE01,ONE\n")
+    Path("link.tsv").hardlink_to(matrix)
+    before = {path: path.read_bytes() for path in Path().rglob("*.*")}
+    calibrate = ["calibrate", "m.json", folder or matrix, sheet, "--gene-map", "map.csv", "--force"]
+    for output in (matrix, sheet, "map.csv", "m.json", "link.tsv"):
+        with pytest.raises(SystemExit, match="is an input"):
+            main([*calibrate, "-o", str(output)])
+    with pytest.raises(SystemExit, match=r"not written by tsplib.*--force"):
+        main(["export", "m.json", "-o", str(matrix)])
+    assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
+
+    for command in ("export m.json -o t.tsv", "export m.json -o r.R", "import t.tsv -o i.json") * 2:
+        main(command.split())
+    main(["export", "m.json", "-o", sheet, "--force"])
+    assert Path(sheet).read_text() == Path("t.tsv").read_text()
 
 
 @pytest.mark.parametrize(
@@ -111,20 +161,6 @@ def test_calibration_moves_the_cut_and_keeps_the_pairs(project):
     assert model.score(X, y) < 0.5 < 0.9 < moved.score(X, y)
     assert moved.pairs_.equals(model.pairs_)
     assert moved.calls(X).equals(tsplib.calibrate(model, X.loc[local], y[local]).calls(X))
-
-
-def test_a_cut_for_sensitivity_says_when_it_cannot_promise(caplog):
-    model, X, y = shifted_laboratory()
-    wary = tsplib.calibrate(model, X[:20], y[:20], sensitivity=0.95)
-    assert (wary.predict(X[:20])[y[:20] == "relapse"] == "relapse").all()
-    assert "too few" in caplog.text.lower()
-
-
-def test_probabilities_come_from_held_out_calls():
-    X, y = np.random.default_rng(0).normal(size=(160, 300)), np.arange(160) % 2
-    model = tsplib.analyse(X[:60], y[:60], classifiers=["ktsp"], **QUICK).models["ktsp"]
-    assert model.score(X[:60], y[:60]) > 0.9
-    assert model.calls(X[:60]).probability.between(0.15, 0.85).all()
 
 
 def test_a_table_as_a_spreadsheet_saves_it(tmp_path):

@@ -123,12 +123,40 @@ def test_repeated_genes_merge_by_maximum_in_fit_and_prediction(cohort):
 
 
 @pytest.mark.parametrize(
-    "path", sorted(RELEASED.glob("format_*/*.json")), ids=lambda path: path.stem
+    "path",
+    sorted(RELEASED.glob("format_*/*.json")),
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
 )
 def test_files_of_released_formats_open_and_call_as_they_did(path):
     """These files are frozen: a change of format needs a migration, never new files."""
     table = pd.read_csv(path.with_name("samples.tsv"), sep="\t", index_col=0)
     model = tsplib.load_model(path)
     calls = model.calls(table[model.model_.inputs()])
-    assert calls.prediction.tolist() == table[f"expected {path.stem}"].tolist()
+    assert (
+        calls.prediction.fillna("").tolist() == table[f"expected {path.stem}"].fillna("").tolist()
+    )
     np.testing.assert_allclose(calls.score, table[f"expected {path.stem} score"], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(RELEASED.glob("format_*/*.json")), ids=lambda path: path.stem
+)
+def test_files_of_released_formats_lose_nothing_when_saved_again(path, tmp_path):
+    def holds(new, old):
+        if isinstance(old, dict):
+            return all(holds(new[key], own) for key, own in old.items() if "version" not in key)
+        if isinstance(old, list):
+            return len(new) == len(old) and all(map(holds, new, old))
+        return new == old
+
+    tsplib.save_model(tsplib.load_model(path), again := tmp_path / "again.json")
+    assert holds(*(json.loads(own.read_text("utf-8")) for own in (again, path)))
+
+
+def test_a_model_of_format_2_keeps_its_probability():
+    table = pd.read_csv(RELEASED / "format_2/samples.tsv", sep="\t", index_col=0)
+    model = tsplib.load_model(RELEASED / "format_2/calibrated.json")
+    calls = model.calls(table[model.model_.inputs()])
+    odds = np.exp(2.2964 * (2 * calls.score - 1) - 0.1538)  # the file's slope and intercept
+    np.testing.assert_allclose(calls.probability, odds / (1 + odds))
+    assert set(calls.probability_of) == {"relapse"}

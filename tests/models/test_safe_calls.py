@@ -104,3 +104,34 @@ def test_a_model_of_ct_values_remembers_its_scale(predict, shared, tmp_path):
         predict(path, "ct_values.tsv") == predict(path, "matrix.tsv", "--scale", "plain") == labels
     )
     assert predict(path, "matrix.tsv") == [""] * 12
+
+
+@pytest.mark.parametrize("undetected", [-np.inf, 0])
+def test_an_assay_that_failed_in_every_sample_is_named_and_abstains(undetected, cohort, caplog):
+    X, y, new = cohort
+    model = tsplib.KTSPClassifier(5).fit(X, y)
+    failed = model.pairs_.gene_a[:2].tolist()
+    broken = new.assign(**dict.fromkeys(failed, undetected))
+    assert model.calls(broken).score.equals(model.calls(new.drop(columns=failed)).score)
+    assert f"{failed[0]!r}, {failed[1]!r} undetected in every sample" in caplog.text
+    assert set(model.calls(broken[:9]).pairs_voting) == {5}
+
+    together = pd.concat([X, broken]), [*y, *y, *y[:20]]
+    held_out = tsplib.cross_predict(model, *together, [(range(60), range(60, 140))])
+    assert held_out.score.equals(model.calls(broken).score)
+
+
+def test_a_marker_that_is_off_in_one_class_still_votes_in_a_batch_of_that_class(cohort):
+    X, y, _ = cohort
+    X = X.assign(MARKER=np.where(y == "class0", -np.inf, 30))
+    model = tsplib.KTSPClassifier(1, genes=["MARKER", X.columns[0]]).fit(X, y)
+    assert set(model.predict(X[y == "class0"])) == {"class0"}
+
+
+def test_no_class_is_called_where_none_gets_a_vote(tmp_path):
+    rows = "".join(f"A{name},B{name},{name},not {name}\n" for name in "xyz")
+    (tmp_path / "t.csv").write_text("gene_a,gene_b,if_less,otherwise\n" + rows)
+    X = pd.DataFrame({"Ax": 2, "Ay": [2, 0, np.nan], "Az": 2, "Bx": 1, "By": 1, "Bz": 1})
+    calls = tsplib.import_model(tmp_path / "t.csv").calls(X)
+    assert calls.prediction.tolist() == [None, "y", None]
+    assert calls.reason[0] == calls.reason[2] == "no class gets a vote"

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tsplib.analysis.depth import share_undetected, signs_of_depth
+from tsplib.analysis.depth import faintest_value, share_undetected, signs_of_depth
 from tsplib.analysis.shuffling import Units, some_shuffles
 from tsplib.data.cells import spelling
 from tsplib.data.cohort import Cohort
 from tsplib.data.outcome import Classes
 from tsplib.data.training import codes_or_zeros, encode
 
-DEPTH = "sequencing depth (the share of values that are missing or at a sample's minimum)"
+DEPTH = "sequencing depth (or input, as the undetected genes show it)"
 _SURELY = {"batch", "plate", "flowcell", "lane", "chip", "slide", "scanner", "sequencer", "sentrix"}
 # These are technical only when nothing else qualifies them: a tumour's site is biology.
 _ALONE = {"run", "site", "lab", "laboratory", "platform", "study", "cohort", "centre", "center"} | {
@@ -47,10 +47,14 @@ def find_confounders(cohort: Cohort, seed: int) -> dict[str, np.ndarray]:
 
     found = {name: codes for name, codes in columns.items() if goes_with_the_label(codes)}
     if np.ptp(depth) >= _LEAST_RANGE and goes_with_the_label(_quartiles(depth)):
-        possible = signs_of_depth(values, np.array([own[0] for own in weights]), cohort.id_order)
-        if signs := [sign for sign in possible if goes_with_the_label(_quartiles(sign))]:
-            # Among a few genes the share undetected is coarse, and the other signs refine it.
-            found[DEPTH] = _places(sum(map(_places, signs), _places(depth))) // _NEIGHBOURS
+        as_they_are = np.array([own[0] for own in weights])
+        signs = list(signs_of_depth(values, as_they_are, cohort.id_order))
+        if any(goes_with_the_label(_quartiles(sign)) for sign in signs):
+            # Each measure is depth with some error, which would leave part of its effect in. The
+            # one that follows the labels best leaves the least.
+            measures = [_places(own) for own in (depth, *signs, faintest_value(values))]
+            best = max(measures, key=lambda own: np.abs(as_they_are @ own).sum().round(6))
+            found[DEPTH] = best // _NEIGHBOURS
     return found
 
 

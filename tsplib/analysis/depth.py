@@ -60,6 +60,12 @@ def signs_of_depth(
             yield dimness
 
 
+def faintest_value(values: np.ndarray) -> np.ndarray:
+    """Each sample's lowest detected value. In normalised counts, that is one over the depth."""
+    parts = (values[part] for part in pieces(*values.shape))
+    return np.concatenate([np.where(_undetected(x), np.inf, x).min(axis=1) for x in parts])
+
+
 def _undetected(values: np.ndarray) -> np.ndarray:
     return ~(values > np.fmin.reduce(values, axis=1, keepdims=True))
 

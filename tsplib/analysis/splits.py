@@ -98,7 +98,7 @@ def _leave_cohorts_out(cohort: Cohort, data: Training) -> Folds:
     able = np.all([contrasts(data, target, train).possible() for target in data.targets()], axis=0)
     if not able.any():
         raise NoCohortToLeaveError(
-            "no cohort can be left out: without it, its groups and its twins, no other holds every class"
+            "no cohort can be left out: less its groups and twins, no other holds every class"
         )
     return Folds(
         cohort.origins[test.argmax(axis=1)][able].tolist(),
