@@ -83,7 +83,11 @@ def resemblance(
 
 
 def overall_orders(data: Training, rows: np.ndarray) -> Orders | None:
-    return stable_orders(data, rows, data.id_order[:: 1 + len(data.genes) // _SPREAD])
+    return stable_orders(data, rows, spread_of_genes(data))
+
+
+def spread_of_genes(data: Training) -> np.ndarray:
+    return data.id_order[:: 1 + len(data.genes) // _SPREAD]
 
 
 def stable_orders(data: Training, rows: np.ndarray, columns: np.ndarray) -> Orders | None:

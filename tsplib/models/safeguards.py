@@ -10,8 +10,14 @@ import numpy as np
 from tsplib.classifiers.rule import Rule, require
 from tsplib.classifiers.votes import compare_values, pair_values
 from tsplib.data.genes import Gene
-from tsplib.data.training import Samples, Training, codes_or_zeros
-from tsplib.models.resemblance import Orders, Resemblance, resemblance, stable_orders
+from tsplib.data.training import Samples, Training
+from tsplib.models.resemblance import (
+    Orders,
+    Resemblance,
+    resemblance,
+    spread_of_genes,
+    stable_orders,
+)
 from tsplib.models.thresholds import Thresholds
 
 FLAT = "all values are equal"
@@ -73,12 +79,10 @@ def learn_safeguards(
 
 
 def detected_genes(rule: Rule, data: Training, rows: np.ndarray) -> list[Gene]:
-    """Those that are above their cohort's lowest value in at least half of each class."""
+    """Those that are above their sample's lowest value in at least half of each class."""
     values = data.samples(rows).expression(rule.genes())
-    cohorts, seen = codes_or_zeros(data.cohorts, len(data))[rows], np.empty(values.shape, bool)
-    for cohort in np.unique(cohorts):
-        own = values[cohorts == cohort]
-        seen[cohorts == cohort] = own > np.fmin.reduce(own, axis=None, initial=np.inf)
+    spread = data.values[np.ix_(rows, spread_of_genes(data))]
+    seen = values > np.fmin.reduce(np.hstack([values, spread]), axis=1, keepdims=True)
     strata = data.outcome.strata[rows]
     shares = np.array([seen[strata == stratum].mean(axis=0) for stratum in np.unique(strata)])
     return list(compress(rule.genes(), shares.min(axis=0) >= 0.5))
