@@ -73,6 +73,7 @@ def _parser() -> argparse.ArgumentParser:
         help="the matrix, and last the sheet; survival needs none",
     )
     calibrate.add_argument("--label", metavar="COLUMN", default="label")
+    calibrate.add_argument("--group", metavar="COLUMN", help="the patient, if one has several")
     calibrate.add_argument(
         "--positive", metavar="CLASS", help="the disease, if training did not say"
     )
@@ -168,7 +169,12 @@ def _calibrate(options: argparse.Namespace) -> None:
     check_output(options.output, [options.model, *options.files, options.gene_map], options.force)
     targets = Targets(options.positive, options.sensitivity, options.specificity)
     model, notes, lines = calibrate_on_files(
-        read_model(options.model), options.files, options.label, targets, **_reading(options)
+        read_model(options.model),
+        options.files,
+        options.label,
+        options.group,
+        targets,
+        **_reading(options),
     )
     _print_notes(notes)
     write_model(model, options.output)

@@ -111,7 +111,7 @@ def test_ids_inside_an_id(save, gene, aliases, symbol):
 def test_a_frame_carries_the_ids_cheaply_and_can_be_saved(save):
     frame = read_expression(save("gene_id,gene_name,entrez,TPM\nE1,A,7,1\nE2,B,,2\n"))
     expected = {"aliases": {"E1": ["7", "A"], "E2": ["B"]}, "symbols": {"E1": "A", "E2": "B"}}
-    assert frame.attrs == expected | {"measure": "TPM"}
+    assert frame.attrs == expected | {"measure": "TPM", "scale": "plain"}
     assert copy.deepcopy(frame.attrs)["aliases"] is (frame + 1).attrs["aliases"]
     frame.to_parquet("m.parquet")
     assert pd.read_parquet("m.parquet").attrs == frame.attrs

@@ -58,7 +58,11 @@ def test_tcga_barcodes_join_their_sample_s_row_or_else_their_patient_s(save):
     patients = join(save, samples, "id,label\nTCGA-AA-0002,y\nTCGA-AA-0001,x\n")
     assert patients.columns["label"] == ["x", "x", "y"]
     assert "1 sample ('TCGA.AA.0001.11A.11R') of normal tissue" in " ".join(patients.notes)
-    assert patients.patients == ["TCGA-AA-0001", "TCGA-AA-0001", "TCGA-AA-0002"]
+    assert patients_of(samples, patients.columns)[0] == [
+        "TCGA-AA-0001",
+        "TCGA-AA-0001",
+        "TCGA-AA-0002",
+    ]
     both = "patient,sample,label\nTCGA-AA-0001,TCGA-AA-0001-01,x\nTCGA-AA-0002,TCGA-AA-0002-01,y\n"
     assert join(save, samples, both).columns["label"] == ["x", "", "y"]
 

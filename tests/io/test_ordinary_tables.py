@@ -123,7 +123,7 @@ def test_two_unknown_measures_on_different_scales_are_refused(save, heading, oth
     [
         "t_id,gene_id,FPKM\n1,A,1\n2,B,2\n",
         "S.No,Gene,m\n1,A,1\n2,B,2\n",
-        "Well,Target,Ct\nA1,A,1\nA2,B,2\n",
+        "Well,Target,Ct\nA1,A,-1\nA2,B,-2\n",
         ",baseMean,lfcSE,stat,m\nA,9,9,9,1\nB,8,8,8,2\n",
         "ID,t,B,adj.P.Val,m\nA,9,9,0.1,1\nB,8,8,0.1,2\n",
         "#clade\tNCBI_tax_id\trelative_abundance\tadditional_species\nA\t9\t1\t\nB\t8\t2\t\n",

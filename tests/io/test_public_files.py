@@ -113,9 +113,9 @@ def test_the_papers_r_list_matches_its_tables(shared):
         {"expression": folder / "expression.tsv.gz", "samples": folder / "samples.tsv"}
         | {"split": "split", "clinical": clinical}
     )
-    for field in ("samples", "genes", "labels", "is_test", "clinical"):
+    for field in ("samples", "genes", "is_test", "clinical"):
         assert list(getattr(from_r, field)) == list(getattr(from_text, field)), field
-    assert from_r.outcome.classes == from_text.outcome.classes
+    assert from_r.outcome.listed() == from_text.outcome.listed()
     assert all((from_r.column(name) == from_text.column(name)).all() for name in clinical)
     orders = [np.argsort(cohort.values, kind="stable") for cohort in (from_r, from_text)]
     np.testing.assert_array_equal(*orders)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from project import QUICK
+from r import called_in_r
 from scipy.stats import binomtest
 
 import tsplib
@@ -171,3 +172,55 @@ def test_a_survival_model_s_cut_moves_to_the_local_median(project, monkeypatch):
     for files in ([matrix], [matrix, sheet]):
         main(["calibrate", "m.json", *files, "-o", "local.json"])
         assert tsplib.load_model("local.json").model_ == local.model_
+
+
+def test_a_patient_counts_once(population, project, monkeypatch, capsys):
+    X, y, new, truth = population
+    model, new, truth = tsplib.KTSPClassifier(9).fit(X, y), new[:40], truth[:40]
+    patients = new.index.repeat(3)
+    exact = new.loc[patients].set_axis([f"s{n:03}" for n in range(120)])
+    labels = truth[patients].set_axis(exact.index)
+    others = exact.copy()
+    others.iloc[np.arange(120) % 3 > 0] = population[2][1000:1080].to_numpy()
+    targets = {"sensitivity": 0.9, "positive": "CRC"}
+    once = tsplib.calibrate(model, new, truth, **targets).calibration_notes_
+    twins = tsplib.calibrate(model, exact, labels, **targets).calibration_notes_
+    stated = tsplib.calibrate(
+        model, others, labels, groups=[*patients], **targets
+    ).calibration_notes_
+    assert twins[1:] == stated[1:] == once
+    assert "left out 80 samples" in twins[0]
+
+    monkeypatch.chdir(project.folder)
+    tsplib.save_model(model, "m.json")
+    files = project.add_data("a", others, labels.to_frame().assign(patient=patients)).values()
+    flags = ["--group=patient", "--sensitivity=0.9", "--positive=CRC", "-o", "local.json"]
+    main(["calibrate", "m.json", *files, *flags])
+    assert capsys.readouterr().out.splitlines() == stated
+
+
+def test_an_assay_that_failed_in_calibration_abstains_in_a_lone_sample(population, tmp_path):
+    X, y, new, truth = population
+    model = tsplib.KTSPClassifier(9).fit(X, y)
+    new = new[:60].assign(**{model.pairs_.gene_a[0]: -np.inf})
+    local = tsplib.calibrate(model, new, truth[:60], 0.8, positive="CRC")
+    tsplib.export_model(local, tmp_path / "t.tsv")
+    together = local.calls(new)[:5]
+    assert (together.pairs_voting == 8).all()
+    for alone in (
+        local.calls(new[:5]),
+        tsplib.import_model(tmp_path / "t.tsv").calls(new[:5]),
+        called_in_r(local, new[:5], tmp_path),
+    ):
+        np.testing.assert_allclose(alone.score, together.score)
+
+
+def test_small_counts_that_recur_by_chance_are_not_taken_for_training_s():
+    X, y = tsplib.simulate_cohort(samples=300, genes=40, effect=1.5)
+    counts = (X.rank(axis=1) / 5).round()
+    model = tsplib.KTSPClassifier(1).fit(counts[:100], y[:100])
+    counts = counts[model.model_.rule.genes()]
+    local = tsplib.calibrate(model, counts[100:], y[100:], 0.5, positive="relapse")
+    assert not any("left out" in line for line in local.calibration_notes_)
+    with pytest.raises(tsplib.InputError, match="trained on 100 samples here"):
+        tsplib.calibrate(model, counts[:100], y[:100], 0.5, positive="relapse")

@@ -145,3 +145,71 @@ def test_a_calibrated_model_remembers_the_local_scale(routes, small_rule):
     main([*command, "--scale", "ct"])
     for route, calls in routes.all(tsplib.load_model(output), ct).items():
         assert np.mean(calls == y) > 0.8, route
+
+
+def wells(X, heading, folder):
+    X.stack().rename_axis(["Sample", "Target"]).rename(heading).to_csv(path := folder / "wells.csv")
+    return path
+
+
+def test_a_model_of_unstated_ct_takes_only_such_values(routes, caplog):
+    X, y = simulated("microarray", 400, 100)
+    model = tsplib.KTSPClassifier(1).fit(as_ct(X[:60]), y[:60])
+    assert "look like Ct, and no scale is stated" in caplog.text
+    genes = model.model_.rule.genes()
+    ct, logs = as_ct(X[60:])[genes], X[60:][genes]
+    for values, scale, called in [(ct, None, True), (ct, "ct", False), (logs, "plain", False)]:
+        for route, calls in routes.all(model, values, scale).items():
+            if route != "bare table":
+                assert np.mean(calls == y[60:]) > 0.7 if called else (calls == "").all(), route
+    assert "train it again" in routes.notes or "train it again" in caplog.text
+
+
+@pytest.mark.parametrize("heading", ["Ct", "dCt"])
+def test_a_heading_that_training_took_as_plain_is_taken_so_again(heading, routes):
+    X, y = simulated("microarray", 400, 100)
+    reading = {"measure": heading, "long": ("Sample", "Target")}
+    training = tsplib.read_expression(wells(X, heading, routes.folder), scale="plain", **reading)
+    model = tsplib.KTSPClassifier(1).fit(training, y)
+    path = wells(X[model.model_.rule.genes()], heading, routes.folder)
+    expected = model.predict(X).tolist()
+    assert routes.command(model, path, "--long", "Sample", "Target").prediction.tolist() == expected
+    assert model.predict(tsplib.read_expression(path, **reading)).tolist() == expected
+
+
+@pytest.mark.parametrize("heading", ["-dCt", "\u2212\u0394Ct", "-Ct"])
+def test_a_negated_heading_is_plain(heading, tmp_path):
+    X = simulated("microarray", 20, 10)[0]
+    read = tsplib.read_expression(
+        wells(X, heading, tmp_path), measure=heading, long=("Sample", "Target")
+    )
+    np.testing.assert_allclose(read.loc[X.index, X.columns], X)
+
+
+def test_differences_of_ct_in_a_frame_are_not_taken_for_logs(routes):
+    X, y = simulated("microarray", 400, 100)
+    training = read_as_ct(X) + 26
+    training.attrs["scale"] = "ct"
+    model = tsplib.KTSPClassifier(1).fit(training, y)
+    differences = as_ct(X)[model.model_.rule.genes()] - 26
+    found = routes.all(model, differences)
+    assert (found["Python"] == "").all()
+    assert found["command"].tolist() == found["R"].tolist() == model.predict(training).tolist()
+
+
+@pytest.mark.parametrize("code", [0, 999])
+def test_a_code_for_no_ct_is_undetermined(code, routes, small_rule):
+    model, ct, _, _ = small_rule
+    failed = np.random.default_rng(0).random(ct.shape) < 0.1
+    assert all((calls == "").all() for calls in routes.all(model, ct.mask(failed, code)).values())
+    coded, late = (routes.all(model, ct.mask(failed, x), "ct") for x in (code, np.inf))
+    for route, calls in coded.items():
+        assert calls.tolist() == late["command"].tolist() or route == "bare table", route
+
+
+def test_a_frame_that_says_ct_must_be_negated():
+    X, y = simulated("microarray", 100, 40)
+    ct = as_ct(X)
+    ct.attrs["scale"] = "ct"
+    with pytest.raises(tsplib.InputError, match="must hold -Ct"):
+        tsplib.KTSPClassifier().fit(ct, y)

@@ -120,8 +120,15 @@ def test_an_output_replaces_no_input_and_without_force_no_file_of_the_user_s(
         main(["export", "m.json", "-o", str(matrix)])
     assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
 
-    for command in ("export m.json -o t.tsv", "export m.json -o r.R", "import t.tsv -o i.json") * 2:
-        main(command.split())
+    for name in ("t.tsv", "t.csv", "r.R") * 2:
+        main(["export", "m.json", "-o", name])
+    for name in ("t.tsv", "t.csv"):
+        main(["import", name, "-o", "i.json"])
+    assert Path("t.csv").read_text() == Path("t.tsv").read_text().replace("\t", ",")
+    Path("r.R").write_text(Path("r.R").read_text() + "calls <- predict_pairs(mine)\n")
+    for name, cause in {"r.R": "--force", "t.xlsx": "ends in", "no/t.tsv": "no folder"}.items():
+        with pytest.raises(SystemExit, match=cause):
+            main(["export", "m.json", "-o", name])
     main(["export", "m.json", "-o", sheet, "--force"])
     assert Path(sheet).read_text() == Path("t.tsv").read_text()
 

@@ -12,7 +12,7 @@ from tsplib.data.outcome import Classes
 from tsplib.data.training import codes_or_zeros
 from tsplib.data.twins import twin_sets
 from tsplib.errors import InputError, listing, naming
-from tsplib.models.apply import Applied, apply_model, with_ct_negated
+from tsplib.models.apply import Applied, apply_model
 from tsplib.models.direction import ReadAs
 from tsplib.models.model import Model
 
@@ -33,8 +33,7 @@ class TestSet:
         clinical = {name: cohort.column(name) for name in model.rule.clinical_columns()}
         columns = match_genes(model.genes(), cohort.genes, model.aliases, cohort.aliases)
         read_as = ReadAs(cohort.scale, cohort.measure)
-        values = with_ct_negated(model, cohort.values, columns, read_as)
-        applied = apply_model(model, values, columns, clinical, read_as)
+        applied = apply_model(model, cohort.values, columns, clinical, read_as)
         return HeldOut.of_one_rule(applied.calls, cohort.outcome), applied
 
 

@@ -76,7 +76,22 @@ def _finished(cohort: Cohort, settings: Settings) -> Cohort:
         cohort = replace(cohort, outcome=classes.with_positive(positive))
     if cohort.groups is None:
         cohort = _grouped_by_barcode(cohort)
-    return fit_to_combine(cohort)
+    return fit_to_combine(_with_its_direction_checked(cohort))
+
+
+def _with_its_direction_checked(cohort: Cohort) -> Cohort:
+    if cohort.scale == "plain" or not cohort.looks_like_ct():
+        return cohort
+    if cohort.scale == "ct":
+        raise InputError(
+            "read with the scale `ct`, the values should be -Ct, but they look like Ct; a file "
+            "must hold Ct itself, and a frame whose attrs say 'ct' must hold -Ct"
+        )
+    caution = (
+        "The values look like Ct, and no scale is stated: set `scale` to `ct`, or to `plain` if a "
+        "higher value means more of a gene."
+    )
+    return replace(cohort, cautions=[*cohort.cautions, caution])
 
 
 def _grouped_by_barcode(cohort: Cohort) -> Cohort:

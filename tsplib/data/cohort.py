@@ -11,6 +11,7 @@ import numpy as np
 from tsplib.data import clinical, gaps
 from tsplib.data.barcodes import patients_of
 from tsplib.data.cells import casefolded, counted, plural
+from tsplib.data.cycles import CT, some_genes
 from tsplib.data.genes import Gene, control_genes, id_order, require_genes
 from tsplib.data.outcome import Classes, Outcome
 from tsplib.data.profiles import least_correlation, spread_ranks
@@ -136,6 +137,10 @@ class Cohort:
         if self.groups is not None and len(set(self.groups[rows].tolist())) < len(rows):
             return False
         return self.twins is None or len(set(self.twins[rows].tolist())) >= _APART * len(rows)
+
+    def looks_like_ct(self) -> bool:
+        """Whether its values, as they are now, could be cycle numbers."""
+        return CT.fits(some_genes(self.values, self.id_order))
 
     def note_twins(self) -> tuple[list[str], list[str]]:
         """A note on the twins that are not of one group anyway, and that note if it is a caution.

@@ -24,8 +24,8 @@ from tsplib.estimators.dataset import read_dataset
 from tsplib.estimators.docstrings import documented
 from tsplib.estimators.inputs import Features, as_frame, is_positions, read_features
 from tsplib.estimators.labels import complete_outcome, per_sample, read_weights
-from tsplib.models.apply import Applied, apply_model, locate_genes, with_ct_negated
-from tsplib.models.direction import ReadAs
+from tsplib.models.apply import Applied, apply_model, locate_genes
+from tsplib.models.direction import ReadAs, advice
 from tsplib.models.model import Model, make_model
 
 SCALE_HINT = (
@@ -180,12 +180,11 @@ class ModelEstimator(BaseEstimator):
             columns = [[at - sum(place < at for place in places) for at in own] for own in columns]
             cells = dict(zip(clinical, features.clinical.values(), strict=True))
         read_as = ReadAs(features.scale, features.attrs.get("measure"))
-        values = with_ct_negated(model, features.values, columns, read_as)
-        applied = apply_model(model, values, columns, cells, read_as)
+        applied = apply_model(model, features.values, columns, cells, read_as)
         for warning in applied.warnings():
             log.warning(warning)
         if applied.share_of_doubtful_scale():
-            log.warning(SCALE_HINT)
+            log.warning(advice(model, SCALE_HINT))
         return applied, features.index
 
     def __sklearn_tags__(self) -> Tags:

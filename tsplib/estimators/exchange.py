@@ -25,6 +25,7 @@ def calibrate(
     *,
     specificity: float | None = None,
     positive: Any = None,
+    groups: Any = None,
 ) -> Any:
     """Keep a model's pairs, and set its cuts and its probability from your own labelled samples.
 
@@ -43,6 +44,8 @@ def calibrate(
         both, samples between the two cuts are indeterminate.
     positive : label, optional
         The class that they refer to. It is needed unless training was told.
+    groups : array-like of shape (n_samples,), optional
+        Each sample's patient. Only a patient's first sample of each class is used.
 
     Returns
     -------
@@ -64,7 +67,8 @@ def calibrate(
         raise InputError("a model of classes needs the labels, y")
     else:
         labels = [None if pd.isna(x) else x for x in per_sample(y, index, "y", gaps=True)]
-    model, lines = calibrating.calibrate(applied, labels, targets, SCALE_HINT)
+    patients = None if groups is None else list(per_sample(groups, index, "groups"))
+    model, lines = calibrating.calibrate(applied, labels, patients, targets, SCALE_HINT)
     for line in lines:
         log.warning(line)
     local = estimator_of(model).set_params(no_call=estimator.no_call)

@@ -8,6 +8,7 @@ from importlib import import_module
 import numpy as np
 
 from tsplib.data.cells import casefolded, repeated
+from tsplib.data.cycles import CT
 from tsplib.data.tables import Matrix
 from tsplib.errors import InputError, listing
 from tsplib.files import StrPath
@@ -96,16 +97,18 @@ def _as_matrix(path: str, grid: Grid, hints: Hints, gene_map: StrPath | None) ->
     if hints.measure and not grid.layout.measure:
         notes.append(f"No heading names the measure {hints.measure!r}, so all columns were read.")
     measure = key(grid.layout.measure or "")
-    is_ct, cycles = hints.is_ct(measure), scales.is_cycles(measure)
+    is_ct, cycles = hints.is_ct(grid.layout.measure), scales.is_cycles(grid.layout.measure)
     if scales.writes_zero_for_a_gap(measure) and not values.all():
         values[values == 0] = np.nan
         notes.append("Read intensities of zero as missing: nothing was detected there.")
     if is_ct:
-        values = 0.0 - values
+        values = CT.negated(values)
     if cycles and not hints.scale:
         notes.append(
             f"Read {grid.layout.measure!r} as -Ct, since a higher Ct means less of a gene."
         )
+    elif is_ct and not hints.scale:
+        notes.append("Read its values as Ct, as those of the model's own samples were.")
     ids, other = gene_rows.identify(grid.row_ids, grid.row_fields)
     how = "mean" if is_ct or cycles else "maximum"
     ids = gene_rows.without_summaries(ids, notes)
@@ -132,6 +135,6 @@ def _as_matrix(path: str, grid: Grid, hints: Hints, gene_map: StrPath | None) ->
         notes=[f"{path}: {note}" for note in notes + note_scaling(values, genes)],
         measure=grid.layout.measure,
         measures=grid.layout.measures,
-        scale=hints.scale or ("ct" if cycles else None),
+        scale=hints.scale or scales.of_heading(grid.layout.measure),
         aliases={g: sorted(own) for g in described if (own := other.aliases[g] - {g})},
     )

@@ -18,7 +18,8 @@ _NOT_THOUSANDS = re.compile(r"(?m)[.,](?!\d{3} *$)|^ *[-+]?0?[.,]|\d{4}")
 _PARSE = csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False)
 NULLS = [*GAPS, *map(str.upper, GAPS), "Filtered"]  # the last is Spectronaut's
 _CONVERT = csv.ConvertOptions(column_types={"value": pa.float64()}, null_values=NULLS)
-_UNDETERMINED = re.compile(r"(?im)^ *(undetermined|undet\.?|no c[tq]) *$")
+NO_CT = r"^ *(undetermined|undet\.?|no c[tq]) *$"
+_UNDETERMINED = re.compile(NO_CT, re.IGNORECASE | re.MULTILINE)
 
 
 def is_value(cell: str) -> bool:

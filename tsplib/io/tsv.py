@@ -20,14 +20,16 @@ def cell(value: Any) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
-def print_table(header: Iterable[str], rows: Iterable[Iterable[Any]], stream: TextIO) -> None:
-    writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+def print_table(
+    header: Iterable[str], rows: Iterable[Iterable[Any]], stream: TextIO, mark: str = "\t"
+) -> None:
+    writer = csv.writer(stream, delimiter=mark, lineterminator="\n")
     writer.writerow(map(cell, header))
     writer.writerows(map(cell, row) for row in rows)
 
 
-def table_text(rows: Sequence[Row], header: Sequence[str] = ()) -> str:
+def table_text(rows: Sequence[Row], header: Sequence[str] = (), mark: str = "\t") -> str:
     """The columns are `header`, then any others in order of appearance."""
     names = list(dict.fromkeys([*header, *(name for row in rows for name in row)]))
-    print_table(names, (map(row.get, names) for row in rows), stream := io.StringIO())
+    print_table(names, (map(row.get, names) for row in rows), stream := io.StringIO(), mark)
     return stream.getvalue()

@@ -20,7 +20,7 @@ from tsplib.data.genes import (
 from tsplib.data.training import Samples
 from tsplib.errors import InputError, listing
 from tsplib.io import scales
-from tsplib.models.direction import ReadAs, looks_like_ct
+from tsplib.models.direction import ReadAs, as_the_model_reads, is_in_doubt
 from tsplib.models.model import Model
 from tsplib.models.safeguards import (
     DIRECTION,
@@ -55,8 +55,9 @@ class Applied:
             )
         if self.samples.failed:
             said.append(
-                f"{listing(self.samples.failed, 200)} undetected in every sample, though training "
-                "detected them: taken for failed assays, so their pairs abstain"
+                f"{listing(self.samples.failed, 200)} undetected in every sample, here or in "
+                "calibration, though training detected them: taken for failed assays, so their "
+                "pairs abstain"
             )
         if self.model.safeguards is None:
             said.append(
@@ -70,13 +71,17 @@ class Applied:
 
     def local_model(self) -> Model:
         """The model, set to read later files as these samples were read."""
-        model, is_ct = self.model, _is_ct(self.model, self.read_as)
+        model, is_ct = self.model, self.read_as.is_ct(self.model)
         values = replace(self.samples, refused=None).expression(model.rule.genes())
         return replace(
             model,
             scale="ct" if is_ct else None,
             measure=self.read_as.measure or (None if is_ct else model.measure),
-            like_ct=looks_like_ct(-values if is_ct else values, model.thresholds),
+            like_ct=model.thresholds.ct.fits(-values if is_ct else values),
+            direction_unknown=model.direction_unknown and model.thresholds.ct.fits(values),
+            # The cuts will hold only for the pairs that voted here.
+            safeguards=model.safeguards
+            and replace(model.safeguards, failed=[*self.samples.failed]),
         )
 
     def notes(self) -> list[str]:
@@ -180,47 +185,20 @@ def apply_model(
 ) -> Applied:
     """`columns` says where each of `model.genes()` is in `values`, in which higher means more."""
     genes, rule, safeguards = model.genes(), model.rule, model.safeguards or Safeguards()
+    values, read_as = as_the_model_reads(model, values, columns, read_as)
     if scales.writes_zero_for_a_gap(read_as.measure or model.measure) and not values.all():
         values = np.where(values == 0, np.nan, values)
-    own = gather(values, columns)
-    present = np.array([bool(at) for at in columns], bool)
     if model.missing == "lowest":
-        own[np.isnan(own) & present] = -np.inf
+        values = np.where(np.isnan(values), -np.inf, values)
+    own = gather(values, columns)
     samples = Samples(own, {gene: column for column, gene in enumerate(genes)}, clinical)
-    doubtful = _direction_is_in_doubt(model, samples.expression(rule.genes()), read_as)
+    doubtful = is_in_doubt(model, samples.expression(rule.genes()), read_as)
     undetected = undetected_genes(rule, samples, model.thresholds)
-    samples.failed = [gene for gene in undetected if gene in safeguards.detected]
+    samples.failed = [g for g in safeguards.detected if g in undetected or g in safeguards.failed]
     screening = screen(rule, safeguards, model.thresholds, samples, flat_samples(values), doubtful)
     samples.refused = screening.reasons != ""
-    absent = [gene for gene, there in zip(rule.genes(), present, strict=False) if not there]
+    absent = [gene for gene, at in zip(rule.genes(), columns, strict=False) if not at]
     calls = rule.call(samples, model.classes)
     if model.calibration:
         calls = model.calibration.apply(rule, calls, model.positive_code)
     return Applied(model, samples, calls, screening, absent, read_as)
-
-
-def with_ct_negated(
-    model: Model, values: np.ndarray, columns: Columns, read_as: ReadAs
-) -> np.ndarray:
-    """Values from Python or another data set, negated if they are Ct for a model that reads Ct."""
-    if read_as.scale is None and _is_ct(model, read_as):
-        own = gather(values, columns[: len(model.rule.genes())])
-        if looks_like_ct(own, model.thresholds):
-            return -values.astype(np.float64)
-    return values
-
-
-def _is_ct(model: Model, read_as: ReadAs) -> bool:
-    return scales.is_ct(read_as.scale, read_as.measure, model.scale)
-
-
-def _direction_is_in_doubt(model: Model, values: np.ndarray, read_as: ReadAs) -> bool:
-    """Whether the values are in another form than the model knows, and nobody has said why."""
-    if read_as.scale == "plain":
-        return False
-    if looks_like_ct(values, model.thresholds):
-        return model.scale == "ct" or not model.like_ct
-    taken_for_ct = read_as.scale is None and _is_ct(model, read_as)
-    return (
-        taken_for_ct and model.like_ct is not False and not looks_like_ct(-values, model.thresholds)
-    )

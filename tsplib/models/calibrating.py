@@ -11,6 +11,8 @@ from tsplib.classifiers.method import check_share
 from tsplib.classifiers.rule import NO_CALL
 from tsplib.data.cells import as_text, is_gap, plural, spelling
 from tsplib.data.labels import spellings_of
+from tsplib.data.training import encode
+from tsplib.data.twins import twin_sets
 from tsplib.errors import InputError, listing, naming
 from tsplib.models.apply import Applied
 from tsplib.models.calibration import Calibration, fit_slope
@@ -22,6 +24,7 @@ from tsplib.models.clinical_cuts import (
     lower_bound,
     samples_needed,
 )
+from tsplib.models.direction import advice
 from tsplib.models.model import Model
 
 _FEWEST_OF_A_CLASS, _FEWEST_FOR_A_MEDIAN = 2, 10
@@ -45,7 +48,11 @@ class Targets:
 
 
 def calibrate(
-    applied: Applied, labels: Sequence[Any], targets: Targets, scale_hint: str
+    applied: Applied,
+    labels: Sequence[Any],
+    groups: Sequence[Any] | None,
+    targets: Targets,
+    scale_hint: str,
 ) -> tuple[Model, list[str]]:
     """The model as these samples set it, and lines on what that gives.
 
@@ -54,14 +61,41 @@ def calibrate(
     """
     # The few that pass where most are reversed would teach the model the wrong direction.
     if applied.share_of_doubtful_scale() > 0.5:
-        raise InputError("; ".join([*applied.refusals(), scale_hint]))
+        raise InputError("; ".join([*applied.refusals(), advice(applied.model, scale_hint)]))
     if applied.model.is_survival:
         chosen = np.array([not is_gap(spelling(label)) for label in labels])
-        return _at_the_median(applied, chosen, targets)
+        truth, notes = _without_repeats(applied, np.where(chosen, 0, -1), groups)
+        model, lines = _at_the_median(applied, truth >= 0, targets)
+        return model, [*notes, *lines]
     model = _with_positive(applied.local_model(), targets)
     truth, notes = _truth(model, labels)
     with naming(notes[0]) if notes else nullcontext():
-        return _calibrate_classes(applied, model, truth, targets, notes)
+        truth, repeats = _without_repeats(applied, truth, groups)
+        return _calibrate_classes(applied, model, truth, targets, [*notes, *repeats])
+
+
+def _without_repeats(
+    applied: Applied, truth: np.ndarray, groups: Sequence[Any] | None
+) -> tuple[np.ndarray, list[str]]:
+    """With one sample of a patient in each class, since the promises count on independent ones."""
+    rows = np.flatnonzero(truth >= 0)
+    if not rows.size:
+        return truth, []
+    values = applied.samples.values[rows]
+    kinships = [twin_sets(values, np.arange(values.shape[1]), truth[rows], None).tolist()]
+    if groups is not None:
+        kinships.append([spelling(groups[row]) for row in rows.tolist()])
+        if any(map(is_gap, kinships[-1])):
+            raise InputError("some labelled samples have no group")
+    kept = truth.copy()
+    for names in kinships:
+        pairs = np.column_stack([encode(names), truth[rows]])
+        kept[np.delete(rows, np.unique(pairs, axis=0, return_index=True)[1])] = -1
+    if not (count := int(np.count_nonzero(kept != truth))):
+        return truth, []
+    return kept, [
+        f"left out {plural(count, 'sample')} of a patient or twin that is counted already"
+    ]
 
 
 def _at_the_median(
@@ -140,7 +174,10 @@ def _calibrate_classes(
     cuts = _midway(scores[used & scored], truth[used & scored], model.positive_code)
     slope = fit_slope(scores[used & scored] - cuts, truth[used & scored])
     if slope == 0:
-        notes = [*notes, "the rule does not tell these samples' classes apart, so no cut will help"]
+        notes = [
+            *notes,
+            "the rule does not tell these classes apart, so no cut will help; is the scale right?",
+        ]
     calibration = Calibration(slope, [-slope * cut for cut in cuts], cuts)
     surely: dict[str, int] = {}
     if targets.shares():

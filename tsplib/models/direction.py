@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsplib.models.thresholds import Thresholds
+from tsplib.data.genes import Columns, gather
+from tsplib.io import scales
+from tsplib.io.headings import key
+from tsplib.models.model import Model
 
 
 class ReadAs(NamedTuple):
@@ -12,13 +15,54 @@ class ReadAs(NamedTuple):
 
     scale: str | None = None  # "ct" or "plain"
     measure: str | None = None
+    by_the_model: bool = False  # whether the model's scale was taken where nothing was said
+
+    def is_ct(self, model: Model) -> bool:
+        return scales.is_ct(self.scale, self.measure, model.scale)
 
 
-def looks_like_ct(values: np.ndarray, thresholds: Thresholds) -> bool:
-    """Whether all the values together could be cycle numbers."""
-    finite = values[np.isfinite(values)]
-    if not (finite % 1).any():
+def as_the_model_reads(
+    model: Model, values: np.ndarray, columns: Columns, read_as: ReadAs
+) -> tuple[np.ndarray, ReadAs]:
+    """The values, turned where the model knows better than their reader which way they run."""
+    is_own_heading = key(model.measure or "") == key(read_as.measure or "")
+    if (
+        is_own_heading
+        and scales.is_cycles(model.measure)
+        and not model.scale
+        and read_as.scale == "ct"
+    ):
+        return -values, read_as._replace(scale="plain")  # training took it as it stands
+    if read_as.scale or read_as.by_the_model or not read_as.is_ct(model):
+        return values, read_as
+    if model.thresholds.ct.fits(gather(values, columns[: len(model.rule.genes())])):
+        values = model.thresholds.ct.negated(values.astype(np.float64))
+        return values, read_as._replace(by_the_model=True)
+    return values, read_as
+
+
+def is_in_doubt(model: Model, values: np.ndarray, read_as: ReadAs) -> bool:
+    """Whether the rule's values are in another form than the model knows, and nobody said why."""
+    look_like_ct = model.thresholds.ct.fits
+    if model.direction_unknown:
+        return not look_like_ct(values)
+    if read_as.scale == "plain":
         return False
-    (least, most), (lowest, highest) = thresholds.ct_median, thresholds.ct_range
-    inside = np.mean((lowest <= finite) & (finite <= highest))
-    return bool(inside >= thresholds.ct_share and least <= np.median(finite) <= most)
+    if look_like_ct(values):
+        return model.scale == "ct" or not model.like_ct
+    if read_as.scale or not read_as.is_ct(model):
+        return False
+    # Differences of Ct look like any logs, so only a file is taken to be as training's was.
+    return not (look_like_ct(-values) or (model.like_ct is False and read_as.by_the_model))
+
+
+def advice(model: Model, how_to_state_it: str) -> str:
+    """What to do about samples that were refused for their direction."""
+    if model.direction_unknown:
+        return (
+            "the model learnt from values that looked like Ct, with no scale stated, so it takes "
+            "only such values, as they are; for others, train it again with `scale` set"
+        )
+    if model.like_ct is None and model.scale is None and model.class_sizes:
+        return f"{how_to_state_it}; plain also if the model learnt from Ct values as they are"
+    return how_to_state_it

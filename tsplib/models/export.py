@@ -16,12 +16,16 @@ from tsplib.models.table_settings import checks_cell, common_columns, cut_column
 
 def export(model: Model, path: StrPath) -> list[str]:
     """By the file's ending. Returns notes on what it leaves behind, which decides no call."""
-    tally = _tally(model)
-    if Path(path).suffix.lower() == ".r":
+    tally, ending = _tally(model), Path(path).suffix.lower()
+    if ending in (".json", ".xlsx", ".xls"):
+        raise InputError(
+            f"a model is exported to a file that ends in .tsv, .csv or .R, not {ending}"
+        )
+    if ending == ".r":
         write_text(path, r_text(model, tally))
         return []
     try:
-        text = _table(model)
+        text = _table(model, "," if ending == ".csv" else "\t")
         _check_reading_back(model, text)
     except InputError as error:
         raise InputError(
@@ -42,13 +46,13 @@ def _tally(model: Model) -> Tally:
     return tally
 
 
-def _table(model: Model) -> str:
+def _table(model: Model, mark: str = "\t") -> str:
     """Numbers are written in full, since a last digit can settle a tie."""
     tally, common = _tally(model), common_columns(model)
     rows = _votes(model, tally) if tally.intercepts is None else _weights(model, tally)
     rows = [row | common for row in rows]
     rows[0]["checks"] = checks_cell(model)
-    return table_text(rows)
+    return table_text(rows, mark=mark)
 
 
 def _votes(model: Model, tally: Tally) -> list[dict[str, Any]]:
@@ -84,5 +88,6 @@ def _check_reading_back(model: Model, text: str) -> None:
     # Under local cuts, the order of many classes settles ties.
     in_order = len(model.classes) > 2 and model.calibration and model.calibration.offsets
     names = [[str(name) for name in own.classes] for own in (model, back)]
-    if _table(back) != text or (names[0] != names[1] if in_order else {*names[0]} != {*names[1]}):
+    same_classes = names[0] == names[1] if in_order else {*names[0]} == {*names[1]}
+    if _table(back) != _table(model) or not same_classes:
         raise InputError("its genes or classes would be read back otherwise")

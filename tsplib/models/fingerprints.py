@@ -1,5 +1,6 @@
 """Knowing a training sample again, by marks that hold neither its id nor any of its values."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,9 +16,8 @@ _MOST_GENES, _REACH = 50, 2  # in a ladder, and how many of the next ones each i
 _MOST_RANKED = 100  # samples that set the order of a ladder
 # Fewer comparisons than this, or ones that leave training samples alike, could agree by chance.
 _FEWEST_COMPARISONS, _DISTINCT = 24, 0.99
-_CHECKSUM_DIGITS = (
-    6  # hexadecimal; too few to give the values back, and enough to tell samples apart
-)
+# These are hexadecimal: too few to give the values back, and enough to tell samples apart.
+_CHECKSUM_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Fingerprints:
         below = np.packbits(np.less(*_compared(samples, ladders)), axis=1)
         checksums = _checksums(samples, ladders[0])
         return cls(
-            ladders, sorted({x.tobytes().hex() + c for x, c in zip(below, checksums, strict=True)})
+            ladders, sorted(x.tobytes().hex() + c for x, c in zip(below, checksums, strict=True))
         )
 
     def check(self) -> None:
@@ -51,7 +51,8 @@ class Fingerprints:
     def recognise(self, samples: Samples) -> tuple[np.ndarray, np.ndarray]:
         """Which samples the model was trained on, and of which their order of genes can tell."""
         first, second = _compared(samples, self.ladders)
-        marked = np.array([[*bytes.fromhex(m[:-_CHECKSUM_DIGITS])] for m in self.marks], np.uint8)
+        orders = [mark[:-_CHECKSUM_DIGITS] for mark in dict.fromkeys(self.marks)]
+        marked = np.array([[*bytes.fromhex(order)] for order in orders], np.uint8)
         below = np.unpackbits(marked, axis=1, count=first.shape[1]).astype(np.float32)
         lower, higher = (first < second).astype(np.float32), (first > second).astype(np.float32)
         compared = lower + higher  # rounding makes ties, so a tie contradicts nothing
@@ -62,10 +63,16 @@ class Fingerprints:
             contradictions = lower[part] @ (1 - below.T) + higher[part] @ below.T
             matches[part] = np.count_nonzero(contradictions == 0, axis=1)
         known = can_tell & (matches > 0)
-        checksums = np.array([mark[-_CHECKSUM_DIGITS:] for mark in self.marks])
-        if len(self.ladders[0]) > 1 and _are_distinct(checksums):
-            known |= np.isin(_checksums(samples, self.ladders[0]), checksums)
-        return known, can_tell
+        return known | self._known_by_checksum(samples), can_tell
+
+    def _known_by_checksum(self, samples: Samples) -> np.ndarray:
+        """Small counts recur by chance, so those are known only where a whole batch recurs."""
+        trained = Counter(mark[-_CHECKSUM_DIGITS:] for mark in self.marks)
+        own = _checksums(samples, self.ladders[0])
+        are_distinct = len(trained) >= _DISTINCT * len(self.marks)
+        recurs = Counter(own) <= trained or trained <= Counter(own)
+        can_tell = len(self.ladders[0]) > 1 and (are_distinct or recurs)
+        return np.isin(own, [*trained]) & can_tell
 
 
 def _by_level(samples: Samples, genes: Sequence[Gene]) -> list[Gene]:

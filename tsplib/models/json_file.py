@@ -14,6 +14,8 @@ from tsplib import __version__
 from tsplib.classifiers.registry import saved_rule_type
 from tsplib.errors import InputError, naming
 from tsplib.files import StrPath, write_text
+from tsplib.io.headings import key
+from tsplib.io.tools import CYCLES
 from tsplib.models.model import Model
 
 FORMAT, FORMAT_VERSION = "tsplib-model", 3
@@ -81,8 +83,15 @@ def read_model(path: StrPath) -> Model:
         if version not in range(1, FORMAT_VERSION + 1):
             raise InputError(f"the model is damaged: its format_version is {version!r}")
         model = model_of(content)
-    if version < 3 and len(model.classes) == 2 and sorted(model.classes) != [*model.classes]:
-        return replace(model, positive=model.classes[1])  # only `positive` could put them so
+    return _from_format_2(model) if version < 3 else model
+
+
+def _from_format_2(model: Model) -> Model:
+    """With what its other fields imply."""
+    if len(model.classes) == 2 and sorted(model.classes) != [*model.classes]:
+        model = replace(model, positive=model.classes[1])  # only `positive` could put them so
+    if model.scale is None and key(model.measure or "") in CYCLES:
+        model = replace(model, like_ct=True, direction_unknown=True)  # it took Ct as it stands
     return model
 
 

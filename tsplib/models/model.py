@@ -10,11 +10,11 @@ from tsplib.classifiers.method import Method
 from tsplib.classifiers.registry import build_method
 from tsplib.classifiers.rule import Rule, require
 from tsplib.data.cohort import Cohort
+from tsplib.data.cycles import CT
 from tsplib.data.genes import Gene
 from tsplib.data.outcome import Classes, Label
 from tsplib.data.training import Training, codes_or_zeros
 from tsplib.models.calibration import Calibration
-from tsplib.models.direction import looks_like_ct
 from tsplib.models.fingerprints import Fingerprints
 from tsplib.models.resemblance import overall_orders
 from tsplib.models.safeguards import Safeguards, learn_safeguards
@@ -48,6 +48,7 @@ class Model:
     measure: str | None = None  # and the scale: as the files of training or calibration were read
     scale: Literal["ct"] | None = None
     like_ct: bool | None = None  # whether their values, as written, looked like Ct; None if unknown
+    direction_unknown: bool = False  # they all looked like Ct, and nobody said whether they were
     positive: Label | None = None  # where the user has said which class that is
     thresholds: Thresholds = THRESHOLDS
     fingerprints: Fingerprints | None = None  # None where the training samples are not known
@@ -110,7 +111,8 @@ def make_model(method: Method, cohort: Cohort, data: Training, rule: Rule) -> Mo
         safeguards=learn_safeguards(rule, data, everyone, overall_orders(data, everyone)),
         measure=cohort.measure,
         scale="ct" if is_ct else None,
-        like_ct=any(looks_like_ct(written[cohorts == c], THRESHOLDS) for c in np.unique(cohorts)),
+        like_ct=any(CT.fits(written[cohorts == code]) for code in np.unique(cohorts)),
+        direction_unknown=cohort.scale is None and CT.fits(own) and cohort.looks_like_ct(),
         positive=data.classes[1] if isinstance(outcome, Classes) and outcome.has_positive else None,
     )
     genes: Any = model.genes()

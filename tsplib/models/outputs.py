@@ -15,6 +15,8 @@ _START = 10_000  # bytes, within which each kind of file shows its origin
 
 def check_output(output: Path, inputs: Iterable[str | None], force: bool) -> None:
     """An input may be a file, a glob or a folder."""
+    if not output.parent.is_dir():
+        raise InputError(f"there is no folder {output.parent} to write {output.name} in")
     if not output.exists():
         return
     if output.is_dir():
@@ -34,5 +36,7 @@ def _is_ours(path: Path) -> bool:
     with path.open("rb") as stream:
         start = stream.read(_START)
     is_model = start.startswith(f'{{\n  "format": "{FORMAT}"'.encode())
-    is_r_file = start.startswith(template().partition("\n")[0].encode())
-    return is_model or is_r_file or f"\t{CHECKS_START}".encode() in start
+    if start.startswith(template().partition("MODEL")[0].encode()):
+        # Users add their own code to an R file, and then it is theirs.
+        return path.read_bytes().endswith(template().partition("MODEL")[2].encode())
+    return is_model or any(f"{mark}{CHECKS_START}".encode() in start for mark in "\t,")

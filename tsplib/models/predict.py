@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tsplib.data.building import label_column
-from tsplib.data.tables import Matrix
+from tsplib.data.tables import Matrix, require_column
 from tsplib.errors import InputError, naming
 from tsplib.files import StrPath
 from tsplib.io.aligning import align, note_unused_rows, possible_ids
@@ -13,7 +13,7 @@ from tsplib.io.matrix import read_matrix
 from tsplib.io.sheet import read_sheet
 from tsplib.models.apply import Applied, ambiguity, apply_model, locate_genes
 from tsplib.models.calibrating import Targets, calibrate
-from tsplib.models.direction import ReadAs
+from tsplib.models.direction import ReadAs, advice
 from tsplib.models.model import Model
 
 _SCALE_HINT = "give --scale ct if a lower value means more of a gene, and else --scale plain"
@@ -39,22 +39,29 @@ def apply_to_files(
     cells = clinical_columns(matrix, sheet_path, map(str, wanted))
     with naming(matrix.path):
         columns = locate_genes(model, matrix.genes, matrix.aliases)
-        clinical, read_as = {n: cells[str(n)] for n in wanted}, ReadAs(matrix.scale, matrix.measure)
+        clinical = {name: cells[str(name)] for name in wanted}
+        read_as = ReadAs(matrix.scale, matrix.measure, by_the_model=True)
         applied = apply_model(model, matrix.values, columns, clinical, read_as)
     doubts = ambiguity(model, matrix.genes, matrix.aliases) if applied.absent else []
     if applied.share_of_doubtful_scale():
-        doubts.append(_SCALE_HINT)
+        doubts.append(advice(model, _SCALE_HINT))
     return matrix, applied, [*matrix.notes, *applied.notes(), *doubts]
 
 
 def calibrate_on_files(
-    model: Model, paths: Sequence[StrPath], label: str, targets: Targets, **reading: Any
+    model: Model,
+    paths: Sequence[StrPath],
+    label: str,
+    group: str | None,
+    targets: Targets,
+    **reading: Any,
 ) -> tuple[Model, list[str], list[str]]:
     """The model, the notes on reading, and the lines on what it now gives.
 
     The last path is the sheet. A survival model needs none; with one, only its samples count.
     """
     *matrices, last = paths
+    groups = None
     if matrices:
         sheet = read_sheet(last)
         reading["known_samples"] = possible_ids(sheet)
@@ -62,11 +69,12 @@ def calibrate_on_files(
         sheet = align(sheet, matrix)
         column = sheet.id_column if model.is_survival else None
         labels = sheet.columns[column or label_column(sheet, label, notes)]
+        groups = None if group is None else sheet.columns[require_column(sheet, group)]
         notes += [*sheet.notes, *note_unused_rows(sheet)]
-    elif model.is_survival:
+    elif model.is_survival and group is None:
         matrix, applied, notes = apply_to_files(model, paths, None, **reading)
         labels = matrix.samples
     else:
         raise InputError("give the matrix, and then the sheet with the labels")
-    calibrated, lines = calibrate(applied, labels, targets, _SCALE_HINT)
+    calibrated, lines = calibrate(applied, labels, groups, targets, _SCALE_HINT)
     return calibrated, notes, lines

@@ -12,19 +12,27 @@ predict_pairs <- function(x, scale = NULL) {
   two <- length(model$classes) == 2
   rule_genes <- unique(c(model$a, model$b))
 
+  looks_like_ct <- function(v, ct = limit$ct) {
+    v <- v[is.finite(v) & !abs(v) %in% ct$no_cycle]
+    any(v != round(v)) && mean(v >= ct$range[1] & v <= ct$range[2]) >= ct$share &&
+      median(v) >= ct$median[1] && median(v) <= ct$median[2]
+  }
+
   # From here on, a higher value always means more of a gene.
   if (!is.null(scale)) scale <- match.arg(tolower(scale), c("ct", "plain"))
   is_ct <- if (is.null(scale)) model$is_ct else scale == "ct"
   x <- as.matrix(x)
   if (is_ct && is.character(x)) {
-    x[tolower(trimws(x)) %in% "undetermined"] <- "Inf"
+    x[grepl(model$no_ct, x, ignore.case = TRUE)] <- "Inf"
     x[trimws(x) %in% ""] <- NA
     numbers <- suppressWarnings(as.numeric(x))
     if (all(is.na(numbers) == is.na(x))) x <- array(numbers, dim(x), dimnames(x))
   }
   if (!is.numeric(x) || is.null(rownames(x))) stop("x must hold numbers, with gene ids as row names")
   if (model$zero_is_a_gap) x[which(x == 0)] <- NA
+  if (is_ct && looks_like_ct(x)) x[x %in% limit$ct$no_cycle] <- Inf
   if (is_ct) x <- -x
+  if (model$gaps_are_lowest) x[is.na(x)] <- -Inf
 
   # The model's genes x the samples. Ids are UTF-8, whatever the locale takes them for.
   ids <- rownames(x)
@@ -39,7 +47,7 @@ predict_pairs <- function(x, scale = NULL) {
   })
   if (!any(lengths(rows[rule_genes]))) stop("none of the model's genes is in x")
   merged <- function(repeats) {
-    if (all(is.na(repeats))) return(if (length(repeats) && model$gaps_are_lowest) -Inf else NA_real_)
+    if (all(is.na(repeats))) return(NA_real_)
     if (is_ct && any(is.finite(repeats))) return(mean(repeats[is.finite(repeats)]))
     max(repeats, na.rm = TRUE)
   }
@@ -49,12 +57,8 @@ predict_pairs <- function(x, scale = NULL) {
   own <- values[rule_genes, , drop = FALSE]
 
   # Whether the values are in another form than the model knows, and nobody has said why.
-  looks_like_ct <- function(v) {
-    v <- v[is.finite(v)]
-    any(v != round(v)) && mean(v >= limit$ct_range[1] & v <= limit$ct_range[2]) >= limit$ct_share &&
-      median(v) >= limit$ct_median[1] && median(v) <= limit$ct_median[2]
-  }
-  doubtful <- if (identical(scale, "plain")) FALSE
+  doubtful <- if (model$direction_unknown) !looks_like_ct(own)
+    else if (identical(scale, "plain")) FALSE
     else if (looks_like_ct(own)) model$is_ct || !isTRUE(model$like_ct)
     else is.null(scale) && is_ct && !isFALSE(model$like_ct) && !looks_like_ct(-own)
 
@@ -62,7 +66,7 @@ predict_pairs <- function(x, scale = NULL) {
   lowest <- min(own, Inf, na.rm = TRUE)
   undetected <- rowSums(own == lowest, na.rm = TRUE) >= limit$fewest_samples &
     rowSums(own > lowest, na.rm = TRUE) == 0 & any(own > lowest, na.rm = TRUE)
-  failed <- intersect(rule_genes[undetected], guard$detected)
+  failed <- intersect(c(rule_genes[undetected], guard$failed), guard$detected)
   if (length(failed)) {
     named <- paste(vapply(model$ids[failed], `[`, "", 1), collapse = ", ")
     warning(named, " undetected in every sample: taken for failed assays, so their pairs abstain")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from tsplib.classifiers.rule import NO_VOTE, ROUNDING, Tally
 from tsplib.io import scales
+from tsplib.io.numbers import NO_CT
 from tsplib.models import apply, safeguards
 from tsplib.models.calibration import Calibration
 from tsplib.models.model import Model
@@ -59,6 +61,8 @@ def _constants(model: Model, tally: Tally) -> dict[str, Any]:
         "gives_probabilities": model.rule.gives_probabilities,
         "is_ct": model.scale == "ct",
         "like_ct": model.like_ct,
+        "direction_unknown": model.direction_unknown,
+        "no_ct": NO_CT,
         "zero_is_a_gap": scales.writes_zero_for_a_gap(model.measure),
         "gaps_are_lowest": model.missing == "lowest",
         "safeguards": vars(guards)
@@ -66,8 +70,9 @@ def _constants(model: Model, tally: Tally) -> dict[str, Any]:
             "orders": stable(guards.orders),
             "panel_orders": stable(guards.panel_orders),
             "detected": [place[gene] for gene in guards.detected if gene in place],
+            "failed": [place[gene] for gene in guards.failed if gene in place],
         },
-        "thresholds": vars(model.thresholds),
+        "thresholds": asdict(model.thresholds),
         "decimals": ROUNDING,
         "reasons": {
             "flat": safeguards.FLAT,

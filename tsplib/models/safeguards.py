@@ -43,6 +43,7 @@ class Safeguards:
     may_be_flat: bool = False
     ties_are_low: bool = False  # as the zeros of counts are
     detected: Sequence[Gene] = ()  # the rule's genes that at least half of each class has
+    failed: Sequence[Gene] = ()  # those among them that none of the samples of calibration had
 
     def genes(self) -> list[Gene]:
         return [g for own in (self.orders, self.panel_orders) if own for g in (*own.low, *own.high)]

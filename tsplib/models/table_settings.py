@@ -21,7 +21,7 @@ SETTINGS = ("outcome", "scale", "measure", "missing", "cut", *_BAND, "checks")
 
 # What no person reads is packed into one cell, which a spreadsheet keeps as plain text.
 CHECKS_START = "tsplib-checks-"
-_CHECKS = ("safeguards", "thresholds", "like_ct", "aliases")
+_CHECKS = ("safeguards", "thresholds", "like_ct", "direction_unknown", "aliases")
 _MOST_CHARACTERS, _MOST_UNPACKED = 32_767, 10_000_000  # the first is a spreadsheet cell's limit
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tsplib.data.cycles import CT, CtLook
+
 
 @dataclass(frozen=True)
 class Thresholds:
@@ -30,11 +32,7 @@ class Thresholds:
     # A gene that half of each class has is undetected in ten samples once in a thousand times.
     fewest_samples: int = 10
 
-    # Values look like Ct if their median is a cycle that a run reaches, nearly all are near
-    # that range, and they are not counts. The logs of arrays and of counts have lower medians.
-    ct_median: tuple[float, float] = (14.0, 45.0)
-    ct_range: tuple[float, float] = (3.0, 50.0)
-    ct_share: float = 0.98
+    ct: CtLook = CT
 
 
 THRESHOLDS = Thresholds()
