@@ -7,7 +7,7 @@ import naive
 import numpy as np
 import pytest
 from cases import cases
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest, fisher_exact
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
@@ -20,6 +20,7 @@ from tsplib.analysis.shuffling import shuffles
 from tsplib.classifiers.folds import deal_within
 from tsplib.classifiers.pair_search import PairSearch
 from tsplib.data.cohort import Cohort
+from tsplib.data.twins import twin_sets
 from tsplib.models.clinical_cuts import interval
 
 MODELS = [
@@ -95,6 +96,8 @@ def test_p_values_are_uniform_or_conservative(model, grouped):
 @settings(max_examples=20)
 def test_null_scores_equal_the_twin(case, n_classes):
     X, y = case[0], np.arange(len(case[1])) % n_classes
+    twins = twin_sets(X, np.arange(X.shape[1]), y, None)
+    assume(len(set(twins)) == len(X))  # they would be shuffled together, and so otherwise
     labellings = [y, *permute_labels(training(y), 5, seed=4)]
 
     def merit(labels, size):

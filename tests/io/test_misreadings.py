@@ -3,6 +3,7 @@
 import pytest
 
 from tsplib import InputError, read_expression, read_samples
+from tsplib.data.barcodes import patients_of
 from tsplib.io.aligning import align
 from tsplib.io.matrix import read_matrix
 from tsplib.io.sheet import read_sheet

@@ -68,5 +68,6 @@ def test_resources_and_shards_grow_with_the_input_and_on_retry(tmp_path):
     for need in (plan.resources.memory(copies=4), plan.resources.minutes(per_million_values=2)):
         assert 2 * need(small, None, 1) == need(small, None, 2) < need(large, None, 1)
     assert plan.resources.minutes(per_million_values=4)(large, None, 3) == 1400
-    few, many = (len(plan.evaluate_files(size)["permuted"]) for size in (small, large))
+    needed = (plan.analysis.inputs("evaluate")(size)["done"] for size in (small, large))
+    few, many = (sum("/permute/" in file for file in own) for own in needed)
     assert few == 1 < many
